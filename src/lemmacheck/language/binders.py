@@ -110,6 +110,16 @@ def close(op: str, opened: list[Term | Statement], body: Any, skip: Callable[[St
     return body
 
 
+def _guarded(opened: list[Term | Statement]) -> list[Term | Statement]:
+    """Filters that skip an inner loop where it is empty, since its maximum alone would be undefined."""
+    guarded = opened[:1]
+    for start, item in enumerate(opened[1:], 1):
+        if isinstance(item, Term):
+            guarded.append(close("any_over", opened[start:], term(0) == 0, operator.and_))
+        guarded.append(item)
+    return guarded
+
+
 def _reduce(name: str, x: Any, pairwise: Callable[[Any, Any], Any], neutral: Operand) -> Term:
     if not isinstance(x, Iterator):
         result: Term = BUILDERS[name](x)
@@ -117,6 +127,8 @@ def _reduce(name: str, x: Any, pairwise: Callable[[Any, Any], Any], neutral: Ope
     items, opened = run(x)
     if not opened:
         return term(functools.reduce(pairwise, map(term, items)) if items else neutral)
+    if name in ("max", "min"):
+        opened = _guarded(opened)
     return term(close(f"{name}_over", opened, items[0], lambda keep, body: where(keep, body, neutral)))
 
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from lemmacheck.language.tree import Node
 _EXCERPT_WIDTH = 100
 
 
@@ -46,6 +49,8 @@ class IllFormed(ValueError):
 
 class Undefined(ArithmeticError):
     """An expression has no value at a point, which is then no counterexample."""
+
+    tree: Node | None = None  # the innermost part that has none
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

@@ -1,0 +1,43 @@
+"""The floating-point meaning: fast, batched, and trusted with nothing but suspicion."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from lemmacheck.evaluate.floats import margins, values
+from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, flat
+from lemmacheck.language import Node
+
+_ROUNDING = 2e-16
+_LARGEST = 10**308
+# LAPACK's error in each entry is relative to the largest entry, not to that one.
+_NORMWISE = frozenset({"eigvals", "eigvecs", "svdvals", "pinv", "proj", "expm", "logm", "powm"})
+_UNROUNDED = frozenset(MOVEMENT) - {"+", "-", "*", "cumsum", "cumprod"} | {"rank", "sign", "floor", "natural"}
+
+
+class Floats(Interpreter):
+    """Gives an array for a quantity and a margin for a statement. Use it under `np.errstate(all="ignore")`."""
+
+    rules = MOVEMENT | values.RULES | margins.RULES
+
+    by_terms = False  # whether margins are relative to the terms of each side, and not its value
+    jitter: np.random.Generator | None = None  # if set, rounds every result anew, to show what is only noise
+
+    def number(self, value: Fraction | int) -> Array:
+        rounded = float(value) if -_LARGEST < value < _LARGEST else math.inf if value > 0 else -math.inf
+        return np.full((1,) * self.case_axes, rounded)
+
+    def apply(self, rule: Rule, tree: Node) -> Any:
+        value = rule(self, tree)
+        if self.jitter is None or tree.truth or tree.op in _UNROUNDED:
+            return value
+        size = flat(self, np.abs(value)).max(0, initial=0.0) if tree.op in _NORMWISE else np.abs(value)
+        exact = (value == np.round(value)) & (size < 1e6) & (value != 0)
+        return np.where(exact, value, value + size * self.jitter.normal(0, _ROUNDING, value.shape))
+
+    def margin(self, statement: Node) -> Array:
+        return values.or_nan(self, statement)

@@ -1,0 +1,246 @@
+"""Quantities in floating point, a whole batch at a time. NaN marks a case where one is undefined."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from hypothesis_matrices.charts import product
+from lemmacheck.evaluate.choice import reference
+from lemmacheck.evaluate.floats import kernels
+from lemmacheck.evaluate.interpreter import (
+    Array,
+    Interpreter,
+    Rule,
+    eager,
+    flat,
+    matmul,
+    matrix_power,
+    subscript,
+    transpose,
+)
+from lemmacheck.language import Node, Undefined, facts, sizes, walk
+
+ASYMMETRY = 1e-10  # relative to the largest entry, what rounding may explain
+_ROUNDED_ZERO = 1e-14
+
+
+def defined(condition: Array, value: Array) -> Array:
+    return value if condition.all() else np.where(condition, value, np.nan)
+
+
+def or_nan(ev: Interpreter, tree: Node) -> Array:
+    """The value of a tree, or NaN if the sizes alone leave it undefined."""
+    try:
+        value: Array = ev(tree)
+    except Undefined:
+        return ev.number(0) * np.nan
+    return value
+
+
+def _power(ev: Interpreter, tree: Node) -> Array:
+    base, exponent = tree.args
+    k = sizes.constant(exponent)
+    if base.op == "norm" and len(base.args) == 1 and k == 2:
+        return _sum_of_squares(ev, base)
+    x: Array = ev(base)
+    if k in (2, 3, 4):
+        square = x * x
+        return square if k == 2 else square * (x if k == 3 else square)
+    p = ev(exponent)
+    return defined(((x != 0) | (p >= 0)) & ~np.isnan(x + p), x**p)
+
+
+def _sum_of_squares(ev: Interpreter, norm: Node) -> Array:
+    x = flat(ev, ev(norm.args[0]))
+    result: Array = np.einsum("i...,i...->...", x, x)
+    return result
+
+
+def _log(x: Array) -> Array:
+    return defined(x > 0, np.log(x))
+
+
+def _is_whole(x: Array) -> Array:
+    result: Array = x == np.round(x)
+    return result
+
+
+def _factorial(n: Array) -> Array:
+    from scipy.special import gamma
+
+    return defined(_is_whole(n) & (n >= 0), gamma(n + 1))
+
+
+def _comb(n: Array, k: Array) -> Array:
+    from scipy.special import comb
+
+    return defined(_is_whole(n) & _is_whole(k) & (n >= 0), np.round(comb(n, k)))
+
+
+def _softmax(ev: Interpreter, tree: Node) -> Array:
+    x = ev(tree.args[0])
+    weights: Array = np.exp(x - flat(ev, x).max(0, initial=-np.inf))
+    return weights / flat(ev, weights).sum(0)  # type: ignore[no-any-return]
+
+
+def _largest(x: Array) -> Array:
+    top = x.max(0, initial=-np.inf)
+    return defined(top > -np.inf, top)
+
+
+def _where(ev: Interpreter, tree: Node) -> Array:
+    margin, then, otherwise = (or_nan(ev, arg) for arg in tree.args)
+    return ev.spread(np.where(margin < 0, then, np.where(margin >= 0, otherwise, np.nan)), tree)
+
+
+@lru_cache(maxsize=1024)
+def is_vectorised(loop: Node) -> bool:
+    """Whether all rounds of a loop can run at once: its index decides no shape and no inner loop."""
+    index, body = loop.args
+    for part in walk(body):
+        counts = part.args if part.op in ("slice", "range") else part.args[1:] if part.op == "matrix_power" else ()
+        if any(index in count.free for count in (*counts, *part.shape)) or (
+            part.op in OPAQUE and index in part.free
+        ):
+            return False
+    return True
+
+
+# Operations whose rules want the index of a loop as one number.
+OPAQUE = {"prob", "expect", "var", "cov", "eigvecs"}
+
+
+def each_round(ev: Interpreter, loop: Node) -> Array:
+    """The body of a loop in every round, along the first axis."""
+    index, body = loop.args
+    rounds = ev.rounds(index)
+    if not rounds:
+        return np.zeros((0, *ev.shape(body), *[1] * ev.case_axes))
+    if not is_vectorised(loop):
+        rows = [(or_nan if body.truth else Interpreter.__call__)(ev.at(index, k), body) for k in rounds]
+        return np.stack(np.broadcast_arrays(*rows))
+    inner = ev.inside({index: np.array(rounds, float).reshape(-1, *[1] * ev.case_axes)}, new_axis=True)
+    inner.counts = {symbol: value for symbol, value in ev.counts.items() if symbol is not index}
+    values = np.moveaxis(inner(body), len(body.shape), 0)
+    return np.broadcast_to(values, (len(rounds), *values.shape[1:]))
+
+
+def _index(ev: Interpreter, tree: Node) -> Array:
+    x: Array = ev(tree.args[0])
+    for axis, key in reversed(list(enumerate(tree.args[1:]))):
+        length = x.shape[axis]
+        if all(symbol in ev.counts for symbol in key.free):
+            x = x[(*[slice(None)] * axis, subscript(ev, key, length))]
+        elif length == 0:
+            raise Undefined("an index is out of range")
+        else:
+            wanted = ev(key)
+            valid = _is_whole(wanted) & (wanted >= -length) & (wanted < length)
+            positions = np.where(valid, wanted, 0).astype(int).reshape((1,) * (x.ndim - wanted.ndim) + wanted.shape)
+            x = defined(valid, np.take_along_axis(x, positions, axis).squeeze(axis))
+    return x
+
+
+def asymmetry(A: Array) -> Array:
+    result: Array = kernels.largest(A - transpose(A))
+    return result
+
+
+def _symmetric(ev: Interpreter, tree: Node) -> Array:
+    """The first argument of a tree, where it is symmetric."""
+    A: Array = ev(tree.args[0])
+    return A if facts.is_symmetric(tree.args[0]) else defined(asymmetry(A) <= ASYMMETRY * kernels.largest(A), A)
+
+
+def _eigvecs(ev: Interpreter, tree: Node) -> Array:
+    A = _symmetric(ev, tree)
+    U = kernels.eigh(A)[1]
+
+    def leaning(owner: Node) -> Array:
+        columns = reference(owner, ev.choice, len(A)).reshape(A.shape[:2] + (1,) * ev.case_axes)
+        return np.where((U * columns).sum(0) < 0, -1.0, 1.0)
+
+    signs = leaning(tree)
+    for owner, other in reversed(ev.eigenbases):
+        if other.shape == A.shape:
+            signs = np.where(kernels.largest(A - other) <= ASYMMETRY * kernels.largest(A), leaning(owner), signs)
+    ev.eigenbases.append((tree, A))
+    return U * signs
+
+
+def _powm(ev: Interpreter, tree: Node) -> Array:
+    t = ev(tree.args[1])
+
+    def power(values: Array) -> Array:
+        # A rounded zero must not survive: its root would be far above rounding.
+        values = np.where(np.abs(values) <= _ROUNDED_ZERO * values[:1], 0.0, values)
+        return defined((values > 0) | ((values == 0) & (t >= 0)), values**t)
+
+    return kernels.spectral_function(_symmetric(ev, tree), power)
+
+
+def _expm(ev: Interpreter, tree: Node) -> Array:
+    A = ev(tree.args[0])
+    return kernels.spectral_function(A, np.exp) if facts.is_symmetric(tree.args[0]) else kernels.expm(A)
+
+
+def _svdvals(ev: Interpreter, tree: Node) -> Array:
+    A = ev(tree.args[0])
+    return kernels.sort(np.abs(kernels.eigvals(A))) if facts.is_symmetric(tree.args[0]) else kernels.svdvals(A)
+
+
+def _reduction(function: Callable[[Array], Array]) -> Rule:
+    return lambda ev, tree: function(flat(ev, ev(tree.args[0])))
+
+
+RULES: dict[str, Rule] = {
+    "pi": lambda ev, t: ev.number(1) * math.pi,
+    "inf": lambda ev, t: ev.number(1) * math.inf,
+    "/": eager(lambda a, b: defined(b != 0, a / b)),
+    "**": _power,
+    "sqrt": eager(np.sqrt),
+    "exp": eager(np.exp),
+    "log": eager(_log),
+    "sin": eager(np.sin),
+    "cos": eager(np.cos),
+    "arctan": eager(np.arctan),
+    "sinh": eager(np.sinh),
+    "tanh": eager(np.tanh),
+    "sign": eager(np.sign),
+    "floor": eager(np.floor),
+    "maximum": eager(np.maximum),
+    "natural": eager(lambda k: defined(_is_whole(k) & (k >= 0), k)),
+    "factorial": eager(_factorial),
+    "comb": eager(_comb),
+    "xlogy": eager(lambda x, y: x * _log(np.where((x == 0) & (y == y), 1.0, y))),
+    "softmax": _softmax,
+    "where": _where,
+    "index": _index,
+    "sum": _reduction(lambda x: x.sum(0)),
+    "prod": _reduction(lambda x: x.prod(0)),
+    "max": _reduction(_largest),
+    "sort": eager(kernels.sort),
+    "sum_over": lambda ev, t: each_round(ev, t).sum(0),
+    "prod_over": lambda ev, t: each_round(ev, t).prod(0),
+    "max_over": lambda ev, t: _largest(each_round(ev, t)),
+    "stack_over": each_round,
+    "@": matmul(product),
+    "matrix_power": matrix_power(product, kernels.inv),
+    "det": eager(kernels.det),
+    "logdet": eager(kernels.logdet),
+    "inv": eager(kernels.inv),
+    "pinv": eager(kernels.pinv),
+    "proj": eager(kernels.proj),
+    "rank": eager(kernels.rank),
+    "spectral_radius": eager(kernels.spectral_radius),
+    "eigvals": lambda ev, t: kernels.eigvals(_symmetric(ev, t)),
+    "eigvecs": _eigvecs,
+    "svdvals": _svdvals,
+    "expm": _expm,
+    "logm": lambda ev, t: kernels.spectral_function(_symmetric(ev, t), _log),
+    "powm": _powm,
+}

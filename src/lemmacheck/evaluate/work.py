@@ -1,0 +1,91 @@
+"""A model of what evaluation costs. Budgets are shared out by it and not by a clock, so that runs repeat."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from lemmacheck.evaluate.floats import Floats
+from lemmacheck.evaluate.floats.values import is_vectorised
+from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, sizes
+from lemmacheck.language.tree import SYMBOLS
+
+# In nanoseconds on a current core.
+_CALL = 4_000
+_ENTRY = {"exp": 4.0, "log": 5.0, "xlogy": 8.0, "**": 6.0, "sin": 10.0, "cos": 10.0, "sort": 15.0}
+# As multiples of the eigenvalues of a symmetric matrix.
+_FACTORISATIONS = {
+    "det": 0.2,
+    "logdet": 0.2,
+    "inv": 0.7,
+    "matrix_power": 0.3,
+    "eigvals": 1.0,
+    "<<": 1.0,
+    "svdvals": 1.8,
+    "rank": 1.8,
+    "spectral_radius": 4.0,
+    "pinv": 4.0,
+    "proj": 4.0,
+    **dict.fromkeys(("eigvecs", "powm", "logm", "expm"), 2.6),
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    """Times are in nanoseconds."""
+
+    per_batch: float = 0.0
+    per_case: float = 0.0
+    entries: float = 0.0  # of memory that one case holds
+
+    def __add__(self, other: Work) -> Work:
+        return Work(self.per_batch + other.per_batch, self.per_case + other.per_case, self.entries + other.entries)
+
+    def of(self, cases: int) -> float:
+        return self.per_batch + self.per_case * cases
+
+
+def estimate(trees: Iterable[Node], counts: Mapping[Node, int]) -> Work:
+    """The cost of evaluating some trees together. Raises OverflowError if an array would pass the limit."""
+    seen: set[Node] = set()
+
+    def visit(tree: Node, counts: Mapping[Node, int], loops: Mapping[Node, tuple[int, int]]) -> Work:
+        if tree in seen or tree.op in SYMBOLS:
+            return Work()
+        seen.add(tree)
+        if tree.op in DEFINITIONS and tree.op not in Floats.rules:
+            return visit(definition(tree), counts, loops)
+        try:
+            own = _own_work(tree, counts)
+            if tree.is_binder and (index := tree.args[0]).domain.op == "range":
+                start, stop, step = (sizes.whole(end, counts) for end in index.domain.args)
+                rounds = range(start, stop, step or 1)
+                length = max(1, len(rounds))
+                loops = {**loops, index: (1 if is_vectorised(tree) else length, length)}
+                counts = {**counts, index: rounds[len(rounds) // 2] if rounds else start}
+        except Undefined:
+            return Work()
+        calls, times = (math.prod(loops[s][k] for s in tree.free if s in loops) for k in (0, 1))
+        total = Work(own.per_batch * calls, own.per_case * times, own.entries * times)
+        return sum((visit(arg, counts, loops) for arg in tree.args), total)
+
+    return sum((visit(tree, counts, {}) for tree in trees), Work())
+
+
+def _own_work(tree: Node, counts: Mapping[Node, int]) -> Work:
+    if tree.op in ("number", "slice"):
+        return Work()
+    shapes = [sizes.dimensions(part, counts) for part in (tree, *(() if tree.is_binder else tree.args))]
+    entries = math.prod(shapes[0])
+    largest = max(shapes, key=math.prod)
+    if tree.op == "@":
+        return Work(2 * _CALL, min(0.4 * entries * shapes[2][0], 60 + 2 * math.prod(largest)), entries)
+    if tree.op in _FACTORISATIONS and len(largest) == 2:
+        m, n = sorted(largest)
+        each = 10 * m * n if m <= 2 and tree.op not in ("pinv", "proj") else 55 * m * n + 0.05 * m * m * n
+        return Work(10 * _CALL, _FACTORISATIONS[tree.op] * each, 3 * entries)
+    touched = entries if tree.op in ("index", "T") else math.prod(largest)
+    return Work(
+        _CALL * (6 if tree.truth else 1), touched * _ENTRY.get(tree.op, 3.0 if tree.truth else 0.7), entries
+    )
