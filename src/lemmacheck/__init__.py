@@ -1,0 +1,54 @@
+"""Property-based verification for the mathematics in lecture notes."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lemmacheck.checking import Claim, Result, Verdict
+    from lemmacheck.checking.authoring import assume, claim, declare, define
+    from lemmacheck.language import IllFormed, Statement, Term
+    from lemmacheck.language.domains import size
+
+__all__ = [
+    "Claim",
+    "IllFormed",
+    "Result",
+    "Statement",
+    "Term",
+    "Verdict",
+    "assume",
+    "check",
+    "claim",
+    "declare",
+    "define",
+    "size",
+]
+
+# Loaded on first use: pytest imports this package in every project that has it installed.
+_HOMES = {
+    "checking": ("Claim", "Result", "Verdict"),
+    "checking.authoring": ("assume", "claim", "declare", "define"),
+    "language": ("IllFormed", "Statement", "Term"),
+    "language.domains": ("size",),
+}
+
+
+def check(text: str, *, cases: int | None = None, seconds: float | None = None, seed: int = 0) -> Result:
+    """Hunt for a counterexample to claim text, and try for a proof."""
+    from lemmacheck.checking import Claim
+
+    return Claim.from_text(text).check(cases=cases, seconds=seconds, seed=seed)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
