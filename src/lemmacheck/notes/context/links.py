@@ -1,0 +1,219 @@
+"""Each link of a document, together with all that is needed to judge it on its own."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lemmacheck.language import IllFormed
+from lemmacheck.notes.context import declarations, notation, prose
+from lemmacheck.notes.context.facts import INDICES, Fact, Scope, atoms, key
+from lemmacheck.notes.context.outline import Outline, Statement
+from lemmacheck.notes.formulas.tree import DOTS, Node
+from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS
+from lemmacheck.notes.sources.tokens import Token, spell
+
+MAX_FACTS_OF_A_KIND = 4  # for one symbol
+MAX_SYMBOLS = 60
+MAX_PREMISES = 2
+WINDOW = 40  # how many facts about a symbol are looked at, on either side of a link
+
+
+@dataclass(frozen=True)
+class Question:
+    """A link without its place, so that its answer can be kept when the notes around it move."""
+
+    link: Node
+    scope: Scope
+    role: prose.Role
+    display: bool
+    # The sides of the whole chain, and which of its steps this is.
+    sides: tuple[Node, ...]
+    step: int
+    remark: str
+    premises: tuple[Node, ...]  # earlier relations that it may follow from, nearest first
+    repeats: bool  # whether the very same relation stands earlier in the section
+
+
+class Link(NamedTuple):
+    file: str
+    line: int
+    original: str
+    question: Question | None  # None where the author asked to skip it
+
+
+def links(outline: Outline, warn: Callable[[Token, str], None]) -> Iterator[Link]:
+    context = _Context(outline, warn)
+    earlier: list[tuple[Statement, Node]] = []
+    for statement in outline.statements:
+        if earlier and earlier[-1][0].part.section != statement.part.section:
+            earlier = []
+        chain = statement.chain
+        own = [(step, link) for step, link in statement.links() if link.text in LINKS]
+        for step, link in own if not _is_range(statement) else ():
+            sign = chain.signs[step]
+            original = spell([*chain.sides[step], sign.saying(" "), sign, sign.saying(" "), *chain.sides[step + 1]])
+            question = None if statement.skipped else context.question(statement, step, link, earlier[-WINDOW:])
+            yield Link(sign.file, sign.line, original, question)
+        if len(own) > 1 and len({link.text for _, link in own} - {"="}) < 2:
+            sign_text = max((link.text for _, link in own), key=lambda text: text != "=")
+            earlier.append((statement, Node("rel", (statement.sides[0], statement.sides[-1]), sign_text)))
+        earlier += [(statement, link) for _, link in own if len(own) == 1]
+
+
+def _is_range(statement: Statement) -> bool:
+    """i = 1, ..., n is no equation."""
+    first, last = statement.sides[0], statement.sides[-1]
+    return (
+        first.op == "sym"
+        and last.op == "num"
+        and bool(re.match(r", ?§(?:, ?§| ?§|$)", statement.after))
+        and (first.text in INDICES or statement.after.startswith(", §, §"))
+    )
+
+
+class _Context:
+    def __init__(self, outline: Outline, warn: Callable[[Token, str], None]) -> None:
+        self.warn = warn
+        self.roles = [prose.role(statement) for statement in outline.statements]
+        self.topics: dict[int, set[str]] = defaultdict(set)
+        self.lines: dict[tuple[Token, ...], tuple[str, ...]] = {(): ()}
+        self.filed: dict[tuple[str, str], list[tuple[Statement, Fact]]] = defaultdict(list)
+        for statement, fact in sorted(self._facts(outline), key=lambda entry: entry[0].number):
+            self.filed[key(fact.subject), fact.kind].append((statement, fact))
+        self.kinds = sorted({kind for _, kind in self.filed})
+
+    def _facts(self, outline: Outline) -> Iterator[tuple[Statement, Fact]]:
+        listed: list[Node] = []
+        section = 0
+        for statement, role in zip(outline.statements, self.roles, strict=True):
+            facts = [*notation.stated(statement, role, listed), *notation.suggested(statement)]
+            yield from ((statement, fact) for fact in dict.fromkeys(facts))
+            first = statement.sides[0]
+            following = outline.statements[statement.number + 1 : statement.number + 2]
+            in_list = any(other.formula == statement.formula for other in following) and statement.after[:1] == ","
+            listed = (
+                [*listed, first]
+                if in_list and not statement.chain.signs and (first.is_atom or first == DOTS)
+                else []
+            )
+        for sentence in outline.sentences:
+            if mark := re.search(r"§(\d+)", sentence):
+                section = outline.statements[int(mark[1])].part.section
+            self.topics[section] |= prose.topics(sentence)
+            yield from prose.described(sentence, outline.statements)
+
+    def question(
+        self, statement: Statement, step: int, link: Node, earlier: list[tuple[Statement, Node]]
+    ) -> Question:
+        names = link.symbols()
+        premises = [
+            relation
+            for other, relation in reversed(earlier[-6:])
+            if relation.text in RELATIONS
+            and other.part.block in (0, statement.part.block)
+            and not notation.is_bound(relation)
+            and 2 * len(names & relation.symbols()) > len(relation.symbols())
+        ][:MAX_PREMISES]
+        repeats = any(relation.args == link.args for _, relation in earlier)
+        facts = self._bearing_on(statement, [link, *premises], link)
+        scope = Scope(facts, self._declared(statement.declarations), frozenset(self.topics[statement.part.section]))
+        role = self.roles[statement.number]
+        remark = statement.chain.remarks.get(step, "").strip(" ,.")
+        return Question(
+            link, scope, role, statement.display, tuple(statement.sides), step, remark, tuple(premises), repeats
+        )
+
+    def _declared(self, directives: tuple[Token, ...]) -> tuple[str, ...]:
+        known = max(count for count in range(len(directives) + 1) if directives[:count] in self.lines)
+        lines = self.lines[directives[:known]]
+        for count, directive in enumerate(directives[known:], known + 1):
+            for line in declarations.statements(directive.text):
+                try:
+                    lines = declarations.with_line(lines, line)
+                except IllFormed as error:
+                    self.warn(directive, f"the declaration `{line}` is left out: {error.message}")
+            self.lines[directives[:count]] = lines
+        return lines
+
+    def _bearing_on(self, statement: Statement, roots: list[Node], link: Node) -> tuple[Fact, ...]:
+        """The facts about the symbols in `roots`, and about the symbols in those facts."""
+        pending = [name for root in roots for name in _keys(root)]
+        seen, facts = set[str](), []
+        for name in pending:
+            if name in seen or len(seen) >= MAX_SYMBOLS:
+                continue
+            seen.add(name)
+            for kind in self.kinds:
+                for fact in self._nearest(statement, name, kind, link):
+                    facts.append(fact)
+                    if fact.kind in ("definition", "law", "hypothesis"):
+                        pending += _keys(fact.value)
+        return tuple(facts)
+
+    def _nearest(self, at: Statement, name: str, kind: str, link: Node) -> list[Fact]:
+        entries = self.filed.get((name, kind))
+        if not entries:
+            return []
+        middle = bisect_left(entries, at.number, key=lambda entry: entry[0].number)
+        ranked = []
+        for source, fact in entries[max(middle - WINDOW, 0) : middle + WINDOW]:
+            if (distance := _distance(source, fact, at, link)) is not None:
+                near = source.part.section == at.part.section and source.part.block in (0, at.part.block)
+                ranked.append((distance, fact if near else fact._replace(near=False)))
+        ranked.sort(key=lambda entry: entry[0])
+        facts = list(dict.fromkeys(fact for _, fact in ranked))
+        if kind != "definition":
+            return facts[: 2 * MAX_FACTS_OF_A_KIND]
+        heads: dict[Node, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            heads[fact.subject].append(fact)
+        return [fact for same in heads.values() for fact in same[:MAX_FACTS_OF_A_KIND]]
+
+
+def _keys(node: Node) -> Iterator[str]:
+    for atom in atoms(node):
+        yield from (atom.stem, atom.stem + "_")
+        if atom.stem.endswith("_bar"):
+            yield from (atom.stem[:-4], atom.stem[:-3])
+
+
+def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float | None:
+    """How far a fact is from a link, or None if it does not reach it."""
+    gap = at.number - source.number
+    same_section = source.part.section == at.part.section
+    same_block = same_section and source.part.block in (0, at.part.block)
+    if fact.kind in ("shape", "rank"):
+        if gap < 0 and not same_section:
+            return None
+    elif _is_own(source, fact, at, link):
+        return None
+    elif fact.kind in ("hypothesis", "bound") or (fact.kind == "definition" and _is_special_case(fact)):
+        reach = 0 if fact.kind == "definition" else 3 if fact.kind == "hypothesis" and not at.part.block else 1000
+        if not same_block or not 0 <= at.sentence - source.sentence <= reach + 1:
+            return None
+    elif (gap < 0 or source.part.block) and not same_block:
+        return None
+    if source.sentence == at.sentence:
+        return abs(gap) / 100
+    return gap if gap > 0 else 10 - 2 * gap
+
+
+def _is_own(source: Statement, fact: Fact, at: Statement, link: Node) -> bool:
+    """A link is no evidence for itself, and nor is the rest of its chain."""
+    if fact.kind == "definition":
+        return (
+            source is at
+            or {fact.subject, fact.value} == set(link.args)
+            or (fact.value.is_call("sqrt") and fact.value.args[0] in link.args)
+        )
+    if fact.kind == "trait":
+        return source is at and fact.value.text not in ("transposed", "averaged", "family")
+    return source is at or fact.value == link
+
+
+def _is_special_case(fact: Fact) -> bool:
+    """As in "for p = 1": true only in its own sentence and the next."""
+    return fact.subject.is_atom and fact.value.op != "matrix" and fact.value.symbols() <= {"I", "n"}

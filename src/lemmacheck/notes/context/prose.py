@@ -1,0 +1,143 @@
+"""What the words around a formula say: what its symbols are, and whether it is asserted or assumed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from lemmacheck.notes.context.facts import Fact, rank, trait
+from lemmacheck.notes.context.outline import Statement
+from lemmacheck.notes.formulas.tree import DOTS, NOTHING, ZERO, Node, call, make, relation, sym
+
+Role = Literal["asserted", "assumed", "defined", "doubted"]
+
+_TRAITS = {
+    "psd": r"positive[ -]semi[ -]?definite|\bpsd\b|non-?negative[ -]definite",
+    "pd": r"positive[ -]definite|\bs?pd\b|(?:covariance|precision|correlation) (?:matri|structure)",
+    "projector": r"orthogonal project|projection matri|\bprojector|hat matri",
+    "orthogonal": r"orthogonal matri|orthonormal matri|unitary|\borthogonal$|rotation matri|permutation matri",
+    "orthonormal": r"orthonormal columns",
+    "diagonal": r"\bdiagonal\b(?! (?:el|entr))",
+    "symmetric": r"(?<![-\w])symmetric|hermitian",
+    "square": r"\bsquare matri|invertible|non-?singular|\bsquare$",
+    "unit": r"unit[ -](?:vector|norm|length)",
+    "simplex": r"probability vector",
+    "random": r"\brandom (?:var|vec|matri)|\br\.v|\bi\.?i\.?d|estimator",
+    "iid": r"\bi\.?i\.?d|identically distributed",
+    "constant": r"\bconstants?\b|deterministic|\bfixed\b|non-?random",
+    "integer": r"\bintegers?\b|natural number|number of|sample size",
+    "positive": r"(?<!non-)\bpositive\b(?![ -](?:semi|def))",
+    "nonnegative": r"\bnon-?negative\b(?![ -]def)",
+    "centred": r"(?:zero|\b0)[ -]mean|mean[ -](?:zero|0\b)|\bcent(?:e?red)\b",
+    # The symbol obeys a condition that the reader does not take in, so a failure says nothing against the notes.
+    "special": r"eigen|singular v|solution|solves|minimi[sz]er|maximi[sz]er|optim|triangular|skew|stochastic"
+    r"|idempotent|binary|indicator|residual|complex|sub-?gaussian|bounded|orthogonal to|satisf|\broots?\b|nilpotent",
+}
+_RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)", 2: r"\bmatri(?:x|ces)\b"}
+_TOPICS = {
+    "independence": r"independen|uncorrelated|\bi\.?i\.?d",
+    "matrices": r"\bmatri(?:x|ces)\b",
+    "other algebra": r"\bcommut|\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
+}
+_LIST = r"§\d+(?:(?:,? and |, ?| )§\d+)*"
+_STOP = r"of|for|from|in|on|to|and|or|that|which|such|then|if|so|where|when|by|as|at|is|are|be|we|let|with|the|has"
+_PHRASE = rf"(?:(?!(?:{_STOP})\b)[\w.-]+,? ?|§\d+ ?)"
+_DESCRIBED_AFTER = re.compile(
+    rf"({_LIST}),? (?:(?:which|that|to|must) )?(?:be|is|are|denotes?|has|have|as) (?:also |both |the |any? )*"
+    rf"({_PHRASE}{{1,8}}(?:(?:and|with) (?!§){_PHRASE}{{1,3}}){{0,2}}(?:of\b|to\b)?)"
+)
+_DESCRIBED_BEFORE = re.compile(
+    rf"((?:(?:(?!(?:{_STOP})\b)[\w.-]+,? |§\d+ (?=[a-z]))){{0,4}}[a-z.-]+) (?=({_LIST}))"
+)
+_MOMENTS = re.compile(r"\b(mean|expectation|expected value|variance|covariance)(?: matrix| vector)? §(\d+)")
+_BY = re.compile(r"(§\d+|\b[a-z\d])[ -]*(?:by|x|×)[ -]+(§\d+|[a-z\d]\b)")
+
+_CONCLUDES = (
+    r"\bthen\b|\bthus\b|\bhence\b|\btherefore\b|\bso\b|implies|follows|we (?:\w+ )?(?:have|get|obtain|see|find)"
+    r"|gives|yields|becomes|show|note that|recall|since|because|holds"
+)
+_CUES = re.compile(
+    r"(?P<defined>\blet(?:ting)?\b(?! us|'s)|\bwhere\b|\bdefin|\bdenot|\bwrit(?:e|ing)\b|\bput\b|\bcall|\btak(?:e|ing)\b"
+    r"|\bcho(?:ose|osing)|\bsubstitut|\bset\b|\bconsider|\bintroduc|\bmodel\b)"
+    r"|(?P<assumed>\bif\b|\biff\b|\bassum|\bsuppos|such that|s\.t\.|subject to|\bwhen(?:ever)?\b|provided|satisf|\bsolv"
+    r"|\bsetting\b|requir|condition\b|constraint|\bwant\b|\bneed\b|\bunless|\buntil|\bcase\b|to zero"
+    r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
+    rf"|(?P<asserted>{_CONCLUDES})"
+)
+_DOUBT = re.compile(
+    r"\bnot\b|n't\b|\bfalse\b|\bwrong|incorrect|mistake|\berror in|tempt|\bfails?\b|\bnever\b|whether|\?|contradict"
+    r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
+    r"|sufficiently|large enough|up to|\bmod\b|only if|\biff\b|ignor|\bdrop"
+)
+
+
+def role(statement: Statement) -> Role:
+    """What the nearest cue makes of a statement. One that is doubted is checked, but never accused."""
+    cues = [cue.lastgroup for cue in _CUES.finditer(statement.before)]
+    if re.search(r"\b(?:if|when|for|given)\b[^,]*§[^,]*, (?:the [^,§]*)?$", statement.before + " "):
+        cues.append("asserted")  # If ..., a comma does for "then".
+    if statement.kind == "definition" or cues[-1:] == ["defined"]:
+        return "defined"
+    if cues[-1:] == ["assumed"]:
+        return "assumed"
+    doubted = statement.kind == "exercise" or _DOUBT.search(statement.before[-160:] + " " + statement.after[:100])
+    return "doubted" if doubted else "asserted"
+
+
+def topics(sentence: str) -> set[str]:
+    return {topic for topic, pattern in _TOPICS.items() if re.search(pattern, sentence, re.IGNORECASE)}
+
+
+def described(sentence: str, statements: Sequence[Statement]) -> Iterator[tuple[Statement, Fact]]:
+    """The facts in phrases such as "let A be symmetric" and "a unit vector x"."""
+    if "§" not in sentence:
+        return
+    sentence = sentence.lower()
+    phrases = [(match[1], match[2]) for match in _DESCRIBED_AFTER.finditer(sentence)]
+    phrases += [(match[2], match[1]) for match in _DESCRIBED_BEFORE.finditer(sentence)]
+    for marks, phrase in phrases:
+        if re.search(r"\bnot\b", phrase):
+            continue
+        mentioned = [statements[int(number)] for number in re.findall(r"\d+", marks)]
+        for statement, subject in _subjects(mentioned):
+            yield from ((statement, fact) for fact in _facts(subject, phrase.strip(" ,."), statements))
+            if re.search(_TRAITS["random"], phrase):
+                yield from ((statement, fact) for fact in _moments(subject, sentence, statements))
+
+
+def _subjects(mentioned: list[Statement]) -> Iterator[tuple[Statement, Node]]:
+    is_family = any(statement.sides[0] == DOTS for statement in mentioned)
+    for statement in mentioned:
+        if (subject := statement.sides[0]).is_atom:
+            yield statement, make("sub", subject.args[0], sym("i")) if is_family and subject.args else subject
+
+
+def _facts(subject: Node, phrase: str, statements: Sequence[Statement]) -> Iterator[Fact]:
+    words = [word for word, pattern in _TRAITS.items() if re.search(pattern, phrase)]
+    yield from (trait(subject, word) for word in words if word not in ("positive", "nonnegative"))
+    for word, sign in (("positive", ">"), ("nonnegative", "\\ge")):
+        if word in words:
+            yield Fact("bound", subject, relation(sign, subject, ZERO))
+    ranks = [axes for axes, pattern in _RANKS.items() if re.search(pattern, phrase)]
+    if ranks or {"psd", "pd", "orthogonal", "diagonal"} & set(words):
+        yield rank(subject, ranks[-1] if ranks else 2, firm=True)
+    if ranks == [2]:
+        sizes = [statements[int(number)].sides[0] for number in re.findall(r"§(\d+)", phrase)]
+        if by := _BY.search(phrase):
+            sides = [statements[int(end[1:])].sides[0] if end[0] == "§" else _size(end) for end in by.groups()]
+            sizes = [make("dot", *sides)]
+        yield from (Fact("shape", subject, make("tuple", *size.args)) for size in sizes[:1] if size.op == "dot")
+
+
+def _size(word: str) -> Node:
+    return Node("num" if word.isdigit() else "sym", (), word)
+
+
+def _moments(subject: Node, sentence: str, statements: Sequence[Statement]) -> Iterator[Fact]:
+    """From "... with mean m and variance v"."""
+    for word, number in _MOMENTS.findall(sentence):
+        statement = statements[int(number)]
+        value = statement.sides[0] if len(statement.sides) == 1 else NOTHING
+        if value == ZERO and "variance" not in word:
+            yield trait(subject, "centred")
+        elif value.is_atom or (value.op == "pow" and value.args[0].is_atom):
+            yield Fact("definition", value, call("var" if "variance" in word else "expect", subject))

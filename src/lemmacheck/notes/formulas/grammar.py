@@ -1,0 +1,273 @@
+"""The grammar of one side of a relation: sums, products, scripts and brackets."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+
+from lemmacheck.notes.formulas import operators, rewrites
+from lemmacheck.notes.formulas import vocabulary as known
+from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, letter
+from lemmacheck.notes.formulas.spelling import BOLD
+from lemmacheck.notes.formulas.tree import DOTS, INFINITY, NOTHING, Node, call, joined, make, num, relation, sym
+
+MAX_TOKENS = 2000
+
+_TRANSPOSES = {"T", "\\top", "\\mathrm{T}", "\\mathrm{t}", BOLD + "{T}"}
+_PRODUCTS = {"\\cdot": "dot", "\\times": "dot", "*": "dot", "\\odot": "hadamard", "\\otimes": "kron"}
+_BARS = {"|": "|", "\\|": "\\|", "\\lvert": "\\rvert", "\\lVert": "\\rVert"}
+_ENDS = {"", "+", "-", ",", ";", ":", "&", "\\\\", "/", "\\mid", "\\choose", "\\over", *_PRODUCTS}
+_ENDS |= known.CLOSERS | known.ALL_RELATIONS
+
+
+def parse(tokens: Sequence[str], functions: Collection[str] = ()) -> Node:
+    """Read one expression. `functions` are the symbols that a following bracket applies to, not multiplies."""
+    texts = list(tokens[1:] if tokens and tokens[0] == "\\cdot" else tokens)  # That dot is a bullet.
+    if not texts or len(texts) > MAX_TOKENS:
+        raise Unparsed("a side is too long" if texts else "a side is missing")
+    doubled = re.sub(
+        r"\|\0\||\\([lr])vert\0\\\1vert", lambda m: f"\\{m[1]}Vert" if m[1] else "\\|", "\0".join(texts)
+    )
+    try:
+        return Parser(doubled.split("\0"), functions).whole()
+    except Unparsed:
+        return Parser(texts, functions).whole()  # |a||b| is no norm
+
+
+class Parser(Cursor):
+    def __init__(self, texts: list[str], functions: Collection[str], depth: int = 0) -> None:
+        super().__init__(texts, depth)
+        self.functions = functions
+        self.open_bars: list[str] = []
+        self.integrals = 0
+
+    def within(self, texts: list[str]) -> "Parser":
+        parser = Parser(texts, self.functions, self.depth + 1)
+        parser.integrals = self.integrals
+        return parser
+
+    def whole(self) -> Node:
+        node = self.statement()
+        if self.depth == 0 and self.accept("|", "\\mid"):
+            node = make("given", node, self.sum())
+        elif self.accept("\\choose"):
+            node = call("comb", node, self.sum())
+        elif self.accept("\\over"):
+            node = make("div", node, self.sum())
+        self.expect("")
+        return node
+
+    def items(self, texts: list[str]) -> list[Node]:
+        """What stands between brackets: a list, perhaps with a condition. Anything else is kept whole."""
+        parser = self.within(texts)
+        try:
+            found = parser.listed()
+            if parser.accept("|", "\\mid", "\\|", ":"):
+                found = [make("given", joined("tuple", found), joined("tuple", parser.listed()))]
+            parser.expect("")
+        except Unparsed:
+            if "\\choose" in texts or "\\over" in texts:
+                return [self.within(texts).whole()]
+            return [opaque(texts)]
+        return found
+
+    def listed(self) -> list[Node]:
+        found = [self.statement()]
+        while self.accept(",", ";"):
+            found.append(self.statement())
+        return found
+
+    def statement(self) -> Node:
+        left, links = self.sum(), []
+        while self.peek() in known.ALL_RELATIONS:
+            sign, right = self.take(), self.sum()
+            links.append(relation(sign, left, right))
+            left = right
+        return joined("and", links) if links else left
+
+    def sum(self) -> Node:
+        terms = [self.signed(self.term)]
+        while self.peek() in ("+", "-"):
+            terms.append(self.signed(self.term))
+        return rewrites.series(terms)
+
+    def signed(self, operand: Callable[[], Node]) -> Node:
+        negative = False
+        while self.peek() in ("+", "-"):
+            negative ^= self.take() == "-"
+        return make("neg", operand()) if negative else operand()
+
+    def term(self) -> Node:
+        node = self.juxtaposed()
+        while self.peek() in _PRODUCTS or self.peek() == "/":
+            sign = self.take()
+            if self.peek() == "+" or self.at_differential():
+                continue  # a dot that multiplies nothing
+            right = self.signed(self.juxtaposed)
+            node = rewrites.slash(node, right) if sign == "/" else make(_PRODUCTS[sign], node, right)
+        return node
+
+    def juxtaposed(self, stop: Callable[[], bool] = lambda: False) -> Node:
+        factors = [self.factor()]
+        while self.at_factor() and not stop():
+            factors.append(self.factor())
+        return rewrites.product(factors)
+
+    def at_factor(self) -> bool:
+        text = self.peek()
+        if text in ("|", "\\|"):  # It opens a pair only if none is open and a partner follows.
+            return text not in self.open_bars[-1:] and text in self.outside_brackets()[1:]
+        return text not in _ENDS and not text.startswith("\\end{") and not self.at_differential()
+
+    def at_differential(self) -> bool:
+        variable = self.peek(1) == "{" or letter(self.peek(1)) is not None
+        return self.integrals > 0 and self.peek() in operators.DIFFERENTIALS and variable
+
+    def factor(self) -> Node:
+        with self.nested():
+            node = self.scripted(self.primary())
+            named = node.args[0] if node.op in ("prime", "pow") else node
+            while named.op == "prime":
+                named = named.args[0]
+            if named.is_atom and self.peek() in ("(", "["):
+                node = self.scripted(self.applied(node, named))
+            return node
+
+    def applied(self, head: Node, named: Node) -> Node:
+        """`head` applied to the bracket that follows, or just `head` if that bracket is a factor."""
+        start, opener = self.position, self.peek()
+        arguments = self.items(self.bracketed())
+        first = arguments[0]
+        if special := operators.named_function(head, arguments, opener, self.functions):
+            return special
+        listed = len(arguments) > 1 or first.op in ("given", "rel", "and", "opaque")
+        lone = (first.is_atom or first.op == "num") and self.peek() not in ("^", "'", "_") and head.op != "pow"
+        usual = named.stem in self.functions and named.stem not in first.symbols()
+        if listed or (opener == "(" and (lone or (usual and head.op != "pow"))):
+            return make("apply", head, *arguments)
+        self.position = start
+        return head
+
+    def scripted(self, node: Node) -> Node:
+        below, above = None, []
+        while self.peek() in ("_", "^", "'", "!"):
+            sign = self.take()
+            if sign == "_" and below is None:
+                below = self.argument()
+            else:
+                above.append(self.argument() if sign in "_^" else ["\\prime"] if sign == "'" else ["!"])
+        if above and node.op == "sym" and (label := _label(above[0])):
+            node, above = sym(f"{node.text}_{label}"), above[1:]
+        if below is not None:
+            node = self.subscripted(node, below)
+        for script in above:
+            node = self.raised(node, script)
+        return node
+
+    def subscripted(self, base: Node, script: list[str]) -> Node:
+        if base.op in ("norm", "bars"):
+            return Node("norm", base.args, re.sub(r"\\math..|\\ell_?|[\\{}]", "", "".join(script)))
+        words = [re.sub(r"\\math..|\W", "", text) for text in script]
+        is_label = all(word.isalpha() for word in words) and any(len(word) > 2 or word.isupper() for word in words)
+        if base.op == "sym" and is_label and base.text not in ("I", "ones") and script[0] not in known.LETTERS:
+            return sym(base.text + "_" + "".join(words))
+        indices = self.items(script)
+        if len(indices) == 1 and all(letter(text) or text.isdigit() for text in script) and len(script) == 2:
+            indices = [self.within([text]).primary() for text in script]
+        return make("sub", base, *indices)
+
+    def raised(self, base: Node, script: list[str]) -> Node:
+        if script in (["\\prime"], ["\\prime"] * 2):
+            return make("prime", base if len(script) == 1 else make("prime", base))
+        if len(script) == 1 and script[0] in _TRANSPOSES:
+            return make("T", base)
+        if len(script) == 2 and script[0] == "-" and script[1] in _TRANSPOSES:
+            return make("T", make("pow", base, make("neg", num(1))))
+        if script in (["+"], ["\\dagger"], ["!"]):
+            return call("factorial" if script == ["!"] else "pinv", base)
+        if script == ["*"]:
+            return make("T", base)
+        if base.is_atom and script[0] == "(" and script[-1] == ")" and len(script) in (3, 5):
+            inside = self.within(script).whole()
+            if len(script) == 3 or inside.op == "add":  # x^{(k)}: the k-th of a sequence
+                indices = base.args[1:] if base.op == "sub" else ()
+                return make("sub", sym(base.stem + "_no"), inside, *indices)
+        return make("pow", base, self.within(script).whole())
+
+    def primary(self) -> Node:
+        text = self.peek()
+        if text.isdigit() or (text == "." and self.peek(1).isdigit()):
+            return self.number()
+        if text in ("(", "[", "{", "\\{", "\\langle", "\\lfloor", "\\lceil"):
+            return self.group()
+        self.take()
+        if text in _BARS:
+            self.open_bars.append(text)
+            inside = DOTS if self.accept("\\cdot") else self.sum()
+            self.expect(_BARS[self.open_bars.pop()])
+            return make("bars" if text in ("|", "\\lvert") else "norm", inside)
+        if text in known.ACCENTS:
+            return self.accented(known.ACCENTS[text])
+        if text.startswith("\\begin{"):
+            return self.matrix(text)
+        if node := operators.operator(self, text):
+            return node
+        if name := letter(text):
+            return num(0) if name == "0" else sym(name)
+        if text in ("\\dots", "\\infty"):
+            return DOTS if text == "\\dots" else INFINITY
+        raise Unparsed(f"cannot read {text}" if text else "it ends too soon")
+
+    def number(self) -> Node:
+        digits = ""
+        while self.peek().isdigit() or (self.peek() == "." and self.peek(1).isdigit() and "." not in digits):
+            digits += self.take()
+        if not digits.isascii():
+            raise Unparsed(f"cannot read {digits}")
+        return num(re.sub(r"^0+(?=\d)", "", digits))
+
+    def group(self) -> Node:
+        opener, inside = self.peek(), self.bracketed()
+        closer = self.texts[self.position - 1]
+        if opener == "{":
+            return self.within(inside).whole() if inside else self.factor()
+        found = self.items(inside)
+        if opener == "\\langle" and len(found) == 2:
+            return make("inner", *found)
+        if opener in ("\\langle", "\\lfloor", "\\lceil"):
+            return Node("opaque", tuple(found), opener)
+        if len(found) == 1 and found[0].op not in ("given", "rel", "and"):
+            return found[0]
+        return Node("set" if opener == "\\{" else "tuple", tuple(found), opener + closer)
+
+    def accented(self, accent: str) -> Node:
+        base = self.within(self.argument()).whole()
+        if base.op == "sym":
+            return sym(f"{base.text}_{accent}")
+        if base.is_atom:
+            return make("sub", sym(f"{base.stem}_{accent}"), *base.args[1:])
+        return Node("opaque", (base,), accent)
+
+    def matrix(self, opener: str) -> Node:
+        self.position -= 1
+        inside = self.bracketed()
+        if "matrix" not in opener or "\\dots" in inside:
+            return opaque([opener, *inside])
+        rows = [Cursor(row).split("&") for row in Cursor(inside).split("\\\\") if row]
+        node = make("matrix", *(make("tuple", *(self.within(e or ["0"]).whole() for e in row)) for row in rows))
+        return make("bars", node) if "vmatrix" in opener else node
+
+    def script(self, sign: str) -> Node:
+        """The limit that follows `sign`, if any."""
+        return joined("tuple", self.items(self.argument())) if self.accept(sign) else NOTHING
+
+
+def opaque(texts: list[str]) -> Node:
+    """A term that is known only by its spelling and by the symbols in it."""
+    return Node("opaque", tuple(sym(name) for text in texts if (name := letter(text))), " ".join(texts))
+
+
+def _label(script: list[str]) -> str | None:
+    """A superscript that is part of a name: a star, or a word."""
+    if script == ["*"]:
+        return "star"
+    word = letter(script[0]) if len(script) == 1 and script[0].startswith("\\mathrm") else None
+    return word if word and len(word) > 1 else None

@@ -1,0 +1,216 @@
+"""The grammar of operators, and how far each one reaches: fractions, functions, sums, integrals, derivatives."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+from lemmacheck.notes.formulas import vocabulary as known
+from lemmacheck.notes.formulas.cursor import Unparsed, letter
+from lemmacheck.notes.formulas.tree import NOTHING, ONE, TWO, Node, call, joined, make
+
+if TYPE_CHECKING:
+    from lemmacheck.notes.formulas.grammar import Parser
+
+DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
+_BRACKETS = ("(", "[", "\\{")
+_EXTREMES = {"max": "sup", "min": "inf"}
+_SPECTRA = {"lam_max", "lam_min", "sigma_max", "sigma_min"}
+
+
+def operator(parser: "Parser", text: str) -> Node | None:
+    """The expression that the token `text` begins, if it is an operator."""
+    if rule := _OPERATORS.get(text):
+        return rule(parser)
+    name = _function_name(text)
+    if name == "arg" and _function_name(parser.peek()) in _EXTREMES:
+        name += _function_name(parser.take()) or ""
+    if name in ("sup", "inf", "lim", "argmax", "argmin") or (name in _EXTREMES and parser.peek() == "_"):
+        return _binder(parser, _EXTREMES.get(name, name))
+    return _function(parser, name) if name else None
+
+
+def named_function(head: Node, arguments: list[Node], opener: str, functions: Collection[str]) -> Node | None:
+    """A plain letter that is a known function when a bracket follows it."""
+    first, single = arguments[0], len(arguments) == 1
+    if head.op == "sub" and head.stem in ("lam", "sigma") and single and re.match("[A-Z]", first.stem):
+        return call("eigenvalue" if head.stem == "lam" else "singular", first, head.args[1])
+    if head.op != "sym":
+        return None
+    if head.text in _SPECTRA and single:
+        return call(head.text, first)
+    if head.text == "E" and single and (opener == "[" or "E" in functions or first.is_atom):
+        return _moment("expect", first, None, opener)
+    if head.text == "P" and any(part.op == "rel" for part in first.walk()):
+        return call("prob", *arguments)
+    return call("gamma", first) if head.text == "Gamma" and single else None
+
+
+def _function_name(text: str) -> str | None:
+    if match := re.fullmatch(r"\\(?:mathrm\{(\w+)\}|(\w+))", text):
+        name = known.FUNCTIONS.get((match[1] or match[2]).lower())
+        return name or known.STYLED_FUNCTIONS.get(text)
+    return known.STYLED_FUNCTIONS.get(text)
+
+
+def _at_operator(parser: "Parser") -> bool:
+    return bool(_function_name(parser.peek())) or parser.peek() in ("\\sum", "\\prod", "\\int")
+
+
+def _function(parser: "Parser", name: str) -> Node:
+    below, above = parser.script("_"), parser.script("^")
+    opener = parser.peek()
+    if opener in (*_BRACKETS, "{"):
+        arguments = parser.items(parser.bracketed())
+    else:
+        reaches_on = name in ("expect", "var", "trace")
+        argument = parser.juxtaposed(
+            lambda: _at_operator(parser) or (parser.peek() in _BRACKETS and not reaches_on)
+        )
+        if argument.op == "mul" and not reaches_on:  # log x y
+            narrow = make("mul", call(name, argument.args[0]), *argument.args[1:])
+            return make("either", call(name, argument), narrow)
+        arguments = [argument]
+    node = call(name, *(arguments[0].args if arguments[0].op in ("tuple", "set") else arguments))
+    if name in ("expect", "var", "log", "det") and len(arguments) == 1 and parser.peek() in ("^", "'"):
+        node = _moment(name, arguments[0], parser.scripted(arguments[0]), opener)
+    if name == "log" and below != NOTHING:
+        node = make("div", node, call("log", below))
+    elif below != NOTHING and (name not in ("expect", "var", "cov", "prob") or not below.is_atom):
+        node = Node("opaque", (below, node), name)
+    if above == make("neg", ONE):
+        return Node("opaque", (node,), "inverse")
+    return node if above == NOTHING else make("pow", node, above)
+
+
+def _moment(name: str, argument: Node, raised: Node | None, opener: str) -> Node:
+    """E(X - m)^2 is usually the mean of a square, and E[X]^2 the square of a mean."""
+    if raised is None:
+        return call(name, argument)
+    inside, outside = call(name, raised), raised.substitute({argument: call(name, argument)})
+    if opener == "(" and argument.op == "add":
+        return make("either", inside, outside)
+    return make("either", outside, inside) if opener == "(" or name == "log" else outside
+
+
+def _fraction(parser: "Parser") -> Node:
+    above, below = parser.argument(), parser.argument()
+    if (
+        above[0] in DIFFERENTIALS
+        and below[0] in DIFFERENTIALS
+        and len(below) > 1
+        and _is_differential(above, below)
+    ):
+        return _derivative(parser, above, below)
+    return make("div", parser.within(above).whole(), parser.within(below).whole())
+
+
+def _is_differential(above: list[str], below: list[str]) -> bool:
+    return above[0] != "d" or not {"+", "-"} & {*below, *above[1:2]}
+
+
+def _derivative(parser: "Parser", above: list[str], below: list[str]) -> Node:
+    top, bottom = parser.within(above[1:]), parser.within(below)
+    order = top.script("^")
+    body = top.whole() if top.peek() else parser.juxtaposed()
+    variables: list[Node] = []
+    while bottom.accept(*DIFFERENTIALS):
+        variables.append(bottom.scripted(bottom.primary()))
+    bottom.expect("")
+    if order == TWO and len(variables) == 1 and variables[0].op == "pow":
+        variables = [variables[0].args[0]] * 2
+    if len(variables) != (1 if order == NOTHING else 2 if order == TWO else 0):
+        return Node("opaque", (order, *variables, body), "derivative")
+    for variable in variables:
+        body = make("derivative", variable, body)
+    return body
+
+
+def _gradient(parser: "Parser") -> Node:
+    variable, order = parser.script("_"), parser.script("^")
+    if variable == NOTHING:
+        variable = parser.script("_")
+    body = parser.factor() if parser.peek() in _BRACKETS else parser.juxtaposed()
+    if body.op == "mul" and body.args[0].op in ("apply", "T"):  # The gradient of f(x), times what follows.
+        first, rest = body.args[0], body.args[1:]
+    else:
+        first, rest = body, ()
+    transposed = first.op == "T" and first.args[0].op == "apply"
+    if first.op == "T" and not transposed:
+        first, rest = body, ()
+    node = Node("gradient", (variable, first.args[0] if transposed else first), "" if order == NOTHING else "twice")
+    return joined("mul", [make("T", node) if transposed else node, *rest])
+
+
+def _root(parser: "Parser") -> Node:
+    degree = parser.within(parser.bracketed()).whole() if parser.peek() == "[" else None
+    body = parser.within(parser.argument()).whole()
+    return make("pow", body, make("div", ONE, degree)) if degree else call("sqrt", body)
+
+
+def _limits(parser: "Parser") -> tuple[Node, Node]:
+    below, above = parser.script("_"), parser.script("^")
+    return parser.script("_") if below == NOTHING else below, above
+
+
+def _bound(below: Node, above: Node) -> list[tuple[Node, Node]]:
+    """The variables that stand under an operator, each with its domain."""
+    if below.op == "rel" and below.text == "=" and above != NOTHING:
+        return [(below.args[0], make("range", below.args[1], above))]
+    if below.op == "and" and [link.text for link in below.args] == ["\\le", "\\le"]:
+        return [(below.args[0].args[1], make("range", below.args[0].args[0], below.args[1].args[1]))]
+    if below.op == "tuple" and all(part.op == "sym" for part in below.args[:-1]):
+        last = _bound(below.args[-1], above)
+        return [(part, last[0][1]) for part in below.args[:-1]] + last
+    if below.op == "mul" and below.symbols() <= set("ijkl"):
+        return [(part, NOTHING) for part in below.args]
+    if below.is_atom or below == NOTHING:
+        return [(below, NOTHING if above == NOTHING else make("range", ONE, above))]
+    if below.op == "rel" and below.text == "\\in":
+        return [(below.args[0], below.args[1])]
+    variable = next((part for part in below.walk() if part.op == "sym"), NOTHING)
+    return [(variable, make("such", below.substitute({variable: NOTHING})))]
+
+
+def _binder(parser: "Parser", op: str) -> Node:
+    """A sum, a supremum or the like. It reaches over the terms that use its variable."""
+    bound = _bound(*_limits(parser))
+    terms = [parser.signed(parser.term)]
+    if bound[0][0] == NOTHING:  # With no index written, it is the one in the subscripts.
+        indices = {index for part in terms[0].walk() if part.op == "sub" for index in part.args[1:]}
+        if len(indices) != 1:
+            raise Unparsed(f"a {op} has no variable")
+        bound = [(indices.pop(), NOTHING)]
+    names = {name for variable, _ in bound for name in variable.symbols()}
+    while parser.peek() in ("+", "-") and names & {letter(text) for text in parser.next_term()}:
+        position, following = parser.position, parser.signed(parser.term)
+        if not names & following.symbols():
+            parser.position = position
+            break
+        terms.append(following)
+    body = joined("add", terms)
+    for variable, domain in reversed(bound):
+        body = make(op, variable, domain, body)
+    return body
+
+
+def _integral(parser: "Parser") -> Node:
+    below, above = _limits(parser)
+    parser.integrals += 1
+    body = ONE if parser.at_differential() else parser.sum()
+    if not parser.at_differential():
+        raise Unparsed("an integral has no differential")
+    parser.integrals -= 1
+    parser.take()
+    variable = parser.factor()
+    return make("integral", variable, below if above == NOTHING else make("range", below, above), body)
+
+
+_OPERATORS: dict[str, Callable[["Parser"], Node]] = {
+    "\\frac": _fraction,
+    "\\sqrt": _root,
+    "\\binom": lambda parser: call("comb", *(parser.within(parser.argument()).whole() for _ in range(2))),
+    "\\sum": lambda parser: _binder(parser, "sum"),
+    "\\prod": lambda parser: _binder(parser, "prod"),
+    "\\int": _integral,
+    "\\nabla": _gradient,
+}

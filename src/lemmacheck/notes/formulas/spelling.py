@@ -1,0 +1,188 @@
+"""One spelling for each thing: drops spacing and decoration, and makes a single token of each name."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from lemmacheck.notes.formulas import vocabulary as known
+from lemmacheck.notes.sources.tokens import DIRECTIVE, Stream, Token, spell
+
+BOLD = "\\boldsymbol"
+MAX_DEPTH = 40
+
+_FONTS = {
+    **dict.fromkeys(["\\mathbb", "\\mathbbm", "\\mathds", "\\Bbb"], "\\mathbb"),
+    **dict.fromkeys(["\\mathcal", "\\mathscr", "\\mathfrak", "\\cal"], "\\mathcal"),
+    **dict.fromkeys(["\\mathbf", BOLD, "\\bm", "\\pmb", "\\vec", "\\bf", "\\textbf", "\\symbf", "\\bold"], BOLD),
+    **dict.fromkeys(["\\mathrm", "\\mathsf", "\\mathit", "\\mathtt", "\\operatorname", "\\rm", "\\sf"], "\\mathrm"),
+    **dict.fromkeys(["\\text", "\\textrm", "\\textit", "\\textsf", "\\textsc", "\\texttt"], "\\text"),
+    **dict.fromkeys(["\\mbox", "\\hbox", "\\textnormal", "\\textup", "\\emph", "\\intertext"], "\\text"),
+}
+_SWITCHES = {"\\bf", "\\rm", "\\sf", "\\cal"}
+_DROPPED_WITH_ARGUMENT = {"\\label", "\\phantom", "\\hphantom", "\\vphantom", "\\color", "\\hspace", "\\vspace"}
+_UNWRAPPED = {
+    "\\boxed", "\\smash", "\\mathop", "\\mathrel", "\\mathbin", "\\mathord", "\\mathopen", "\\mathclose",
+    "\\ensuremath", "\\underbrace", "\\overbrace", "\\lefteqn", "\\mathclap", "\\textcolor", "\\cancel",
+    "\\substack", "\\shoveleft", "\\shoveright",
+}  # fmt: skip
+_SIZES = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
+_ALIGNMENTS = {"aligned", "alignedat", "split", "gathered", "align", "equation", "eqnarray", "multlined", "gather"}
+_PAIRS = {
+    ("\\not", "="): "\\ne", ("\\not", "\\in"): "\\notin", (":", "="): ":=", ("=", ":"): "=:", ("<", "="): "\\le",
+    (">", "="): "\\ge", (".", "."): "\\dots", ("\\dots", "."): "\\dots",
+}  # fmt: skip
+
+
+def respell(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
+    if depth > MAX_DEPTH:
+        return list(tokens)
+    stream, result = Stream(tokens), list[Token]()
+    while stream:
+        for token in _respelled(stream.pop(), stream, result, depth + 1):
+            if result and (pair := _PAIRS.get((result[-1].text, token.text))):
+                token = result.pop().saying(pair)
+            result.append(token)
+    return result
+
+
+def words_of(token: Token) -> str | None:
+    """What a token says, if it is prose set inside a formula."""
+    return token.text[6:-1] if token.text.startswith("\\text{") else None
+
+
+def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) -> Sequence[Token]:
+    text = known.SIGNS.get(token.text, token.text)
+    if not text or text.isspace() or text == "\\ " or text.startswith(DIRECTIVE):
+        return []
+    if text.isalpha():
+        in_subscript = [earlier.text for earlier in before[-2:]] == ["_", "{"]
+        return [token.saying(piece) for piece in _letters(text, stream.peek(), in_subscript)]
+    if text in _FONTS:
+        stream.accept("*")
+        return _styled(token, stream, depth, in_script=any(t.text in "_^" for t in before[-2:]))
+    if text in _UNWRAPPED or text in _DROPPED_WITH_ARGUMENT:
+        _unwrap(text, stream)
+        return []
+    if _SIZES.fullmatch(text):
+        closes_cases = stream.peek() == "." and any(last.text.startswith("\\end") for last in before[-1:])
+        return [*_delimiter(token, stream), *[token.saying("\\}")] * closes_cases]
+    if text in ("\\overset", "\\stackrel", "\\underset"):
+        return _stacked(token, respell(stream.argument(), depth), respell(stream.argument(), depth))
+    if text == "\\iint":
+        return [token.saying("\\int")] * 2
+    if text in ("\\begin", "\\end"):
+        return _environment(token, stream)
+    if text in ("\\tag", "\\eqref", "\\ref"):
+        stream.accept("*")
+        remark = stream.name()
+        return [token.saying("\\text{by (ref)}")] if text != "\\tag" or " " in remark else []
+    if text == "\\\\" and stream.pending[-1:] and stream.pending[-1].text == "[":
+        stream.optional()
+    return [token.saying(text)]
+
+
+def _unwrap(command: str, stream: Stream) -> None:
+    stream.accept("*")
+    if command == "\\textcolor":
+        stream.argument()
+    content = stream.argument()
+    if command.endswith("brace") and (stream.accept("_") or stream.accept("^")):
+        if stream.peek() in _FONTS:
+            stream.argument()
+        stream.argument()
+    if command in _UNWRAPPED:
+        stream.push(content)
+
+
+def _letters(run: str, following: str, in_subscript: bool) -> Iterator[str]:
+    """A run of letters is a product of symbols, unless it is plainly a word."""
+    if not run.isascii():
+        letter = unicodedata.name(run, "").lower().split()
+        greek = letter[:1] == ["greek"]
+        yield "\\" + (letter[-1].title() if "capital" in letter else letter[-1]) if greek else run
+    elif run in known.GREEK and len(run) > 3:
+        yield "\\" + run
+    elif (
+        run in known.ABBREVIATIONS
+        or (
+            run.lower() in known.FUNCTIONS
+            and not run.isupper()
+            and (len(run) > 2 or following in ("(", "[", "\\left"))
+        )
+        or re.fullmatch(r"[A-Z]?(?=[a-z]*[aeou])[a-z]{3,}" if len(run) > 3 else r"Bin|Exp|Gam", run)
+        or (in_subscript and len(run) > 2 and not set(run) <= set("ijklmn"))
+    ):
+        yield f"\\mathrm{{{run}}}"
+    else:
+        yield from run
+
+
+def _styled(token: Token, stream: Stream, depth: int, in_script: bool) -> Sequence[Token]:
+    font = _FONTS[token.text]
+    content = stream.argument()
+    if token.text in _SWITCHES and stream.pending[-1:] and stream.pending[-1].text.isalpha():
+        content.append(stream.pop())
+    written = spell(content)
+    name = re.sub(r"\\[,;! ]|[\s{}]", "", written)
+    if font == "\\text" and not in_script and _is_prose(written):
+        return _prose(token, content, depth)
+    if re.fullmatch(r"[A-Za-z][A-Za-z.-]*|\d", name) and not (font == BOLD and (len(name) < 3 or name.isupper())):
+        if font not in ("\\mathbb", "\\mathcal"):
+            font = "\\mathrm"
+        return [token.saying(name if name.isdigit() and font == "\\mathrm" else f"{font}{{{name}}}")]
+    inner = respell(content, depth)
+    if font != BOLD:
+        return inner if len(inner) < 2 else [token.saying("{"), *inner, token.saying("}")]
+    result: list[Token] = []
+    for part in inner:
+        is_letter = (len(part.text) == 1 and part.text.isalnum()) or part.text in known.LETTERS
+        is_script = any(earlier.text in "_^" for earlier in result[-2:])
+        result.append(part.saying(f"{BOLD}{{{part.text}}}") if is_letter and not is_script else part)
+    return result
+
+
+def _is_prose(written: str) -> bool:
+    bare = written.strip()
+    return not re.fullmatch(r"[A-Za-z-]+|arg ?m..", bare) or bare.lower() in known.CONNECTIVES
+
+
+def _prose(token: Token, content: list[Token], depth: int) -> list[Token]:
+    """Words, and between dollar signs formulas again."""
+    stream, result = Stream(content), []
+    while stream:
+        words = re.sub(r"\\(?:eq)?ref\{.*?\}", "ref", spell(stream.until("$")))
+        if words := re.sub(r"\\[a-zA-Z]*|[{}]", " ", words).strip():
+            result.append(token.saying(words if words in ",.;" else f"\\text{{ {words} }}"))
+        result += respell(stream.until("$"), depth)
+    return result
+
+
+def _delimiter(token: Token, stream: Stream) -> list[Token]:
+    """Sizing says nothing, except whether a bar opens or closes."""
+    side = "l" if token.text.endswith(("left", "l")) else "r" if token.text.endswith(("right", "r")) else ""
+    sign = known.SIGNS.get(stream.peek(), stream.peek())
+    sided = {"|": f"\\{side}vert", "\\|": f"\\{side}Vert", "<": "\\langle", ">": "\\rangle", ".": ""}
+    if not side or sign not in sided:
+        return []
+    stream.argument()
+    return [token.saying(sided[sign])] if sided[sign] else []
+
+
+def _stacked(token: Token, note: list[Token], base: list[Token]) -> list[Token]:
+    remark = re.sub(r"\\math..|\\text|[^A-Za-z!?]", "", spell(note))
+    if len(base) != 1 or base[0].text not in known.ALL_RELATIONS:
+        if token.text == "\\underset":
+            return [*base, token.saying("_"), token.saying("{"), *note, token.saying("}")]
+        return [token.saying("\\overset"), *base]
+    if base[0].text == "=" and remark.lower() in ("def", "delta", "triangle", "set", "!", "?"):
+        return [base[0].saying(":=")]
+    if remark in ("d", "D", "L", "law", "as", "approx", "a"):
+        return [base[0].saying("\\overset{d}{=}" if base[0].text != "\\to" and remark != "a" else base[0].text)]
+    return base
+
+
+def _environment(token: Token, stream: Stream) -> list[Token]:
+    name = stream.name().rstrip("*")
+    if token.text == "\\begin" and name in ("array", "alignedat"):
+        stream.argument()
+    return [] if name in _ALIGNMENTS else [token.saying(f"{token.text}{{{name.replace('array', 'matrix')}}}")]

@@ -1,0 +1,167 @@
+"""Sums, products, integrals, extremes and derivatives. One that claim text cannot say is kept whole."""
+
+from collections.abc import Callable
+
+from lemmacheck.notes.context.declarations import mentioned
+from lemmacheck.notes.context.facts import INDICES
+from lemmacheck.notes.formulas.tree import INFINITY, NOTHING, ONE, TWO, ZERO, Node, make, sym
+from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.reading import Abstract, Bound, Reading, Rule, rule
+from lemmacheck.notes.lowering.symbols import meaning, unknown
+from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
+
+_REALS = sym("R_bb")
+
+
+def _or_whole(*ops: str) -> Callable[[Rule], Rule]:
+    def register(precise: Rule) -> Rule:
+        def lower(reading: Reading, node: Node, rank: int | None) -> Value:
+            try:
+                return precise(reading, node, rank)
+            except Abstract:
+                return meaning(reading, node, rank) or unknown(reading, node, rank)
+
+        return rule(*ops)(lower)
+
+    return register
+
+
+@_or_whole("sum", "prod")
+def _repeated(reading: Reading, node: Node, rank: int | None) -> Value:
+    value = _over_indices(reading, node.op, node, rank if node.op == "sum" else 0)
+    return scalar(value, "a factor of a long product") if node.op == "prod" else value
+
+
+def _over_indices(reading: Reading, function: str, node: Node, rank: int | None) -> Value:
+    index, domain, body = node.args
+    if domain.op == "matrix" or (domain.op == "sym" and domain.text in "nmdpkNK"):
+        domain = make("range", ONE, domain)  # i in [n]
+    if index.op != "sym" or not (domain.op == "range" or (domain == NOTHING and index.text in INDICES)):
+        raise Abstract
+    size = limit = None
+    if domain == NOTHING:
+        if not any(index in part.args[1:] for part in body.walk() if part.op in ("sub", "call")):
+            raise Abstract
+        size = reading.sizes.new()
+        first, ends = ONE, placeholder(size)
+    else:
+        first, last = domain.args
+        limit = None if last == INFINITY else reading.count(last)
+        stop = "inf" if limit is None else limit.text + " + 1" * (first == ZERO)
+        start = "0" if first in (ZERO, ONE) else reading.count(_minus_one(first)).text
+        ends = stop if start == "0" and limit else f"{start}, {stop}"
+        if limit and first.symbols() and not mentioned(start + stop) & reading.loops:
+            reading.conditions.append(f"{start} <= {stop}")
+            reading.sizes.starts |= mentioned(start)
+
+    def bound(name: str) -> Bound:
+        if first == ZERO:
+            return Bound(Value(name), f"{name} - 1", limit, size)
+        return Bound(Value(f"{name} + 1", binding=Binding.SUM), name, limit, size)
+
+    with reading.binding(index, bound) as name:
+        value = reading.lower(body, rank)
+    if ends.endswith("inf") and f"[{name}" in value.text.replace("natural(", ""):
+        raise Abstract
+    return value.saying(f"{function}({value.text} for {name} in range({ends}))")
+
+
+def _minus_one(node: Node) -> Node:
+    if node.op == "add" and node.args[1:] == (ONE,):
+        return node.args[0]
+    return make("add", node, make("neg", ONE))
+
+
+@_or_whole("integral")
+def _integral(reading: Reading, node: Node, rank: int | None) -> Value:
+    variable, domain, body = node.args
+    if not variable.is_atom or (domain.op != "range" and domain != _REALS):
+        raise Abstract
+    ends = ", ".join(_end(reading, end) for end in domain.args)
+    with reading.binding(variable, lambda name: Bound(Value(name))) as name:
+        value = scalar(reading.lower(body, 0), "an integrand")
+    return value.saying(f"integral({value.text} for {name} in real({ends}))")
+
+
+def _end(reading: Reading, node: Node) -> str:
+    if node in (INFINITY, make("neg", INFINITY)):
+        return "inf" if node == INFINITY else "-inf"
+    return scalar(reading.lower(node, 0), "a limit").text
+
+
+@_or_whole("sup", "inf")
+def _extreme(reading: Reading, node: Node, rank: int | None) -> Value:
+    variable, domain, body = node.args
+    if variable.text in INDICES - {"t"} or domain.op == "range":
+        return scalar(_over_indices(reading, "max" if node.op == "sup" else "min", node, 0), "this")
+    if not variable.is_atom:
+        raise Abstract
+    space, size = _space(reading, variable, domain)
+    with reading.binding(variable, lambda name: Bound(Value(name, size))) as name:
+        value = scalar(reading.lower(body, 0), "what is optimised")
+    return value.saying(f"{node.op}({value.text} for {name} in {space})")
+
+
+def _space(reading: Reading, variable: Node, domain: Node) -> tuple[str, int | None]:
+    """The domain that a variable is optimised over, and its length if it is a vector."""
+    match domain:
+        case Node("such", (Node("rel", (Node("norm", (subject,), "" | "2"), one), "="),)) if (subject, one) == (
+            NOTHING,
+            ONE,
+        ):
+            name, size = "unit", reading.sizes.new()
+        case Node("pow", (Node("sym", _, "S_bb" | "S_cal" | "S"), Node("add", (length, _)))):
+            name, size = "unit", reading.sizes.new(reading.count(length).text)
+        case Node("pow", (base, Node("sym") as length)) if base == _REALS:
+            name, size = "vector", reading.sizes.new(reading.count(length).text)
+        case Node("such", (Node("rel", (subject, zero), ">" | "\\ge" as sign),)) if (subject, zero) == (
+            NOTHING,
+            ZERO,
+        ):
+            return "positive()" if sign == ">" else "real(0, inf)", None
+        case Node("tuple", (low, high), "[]"):
+            return f"real({_end(reading, low)}, {_end(reading, high)})", None
+        case _ if domain == _REALS:
+            return "real()", None
+        case _:
+            raise Abstract
+    return f"{name}({placeholder(size)})", size
+
+
+@_or_whole("derivative", "gradient")
+def _derivative(reading: Reading, node: Node, rank: int | None) -> Value:
+    variable, body = node.args
+    if variable == NOTHING:
+        if body.op != "apply" or len(body.args) != 2:
+            raise Abstract
+        variable = body.args[1]
+    squared = variable.op == "pow" and variable.args[1] == TWO
+    in_row = variable.op in ("T", "prime")
+    atom = variable.args[0] if squared or in_row else variable
+    if not atom.is_atom or atom in reading.bound:
+        raise Abstract
+    if clash := {atom, variable} & reading.expanded:
+        raise Misfit("a defined symbol is varied", (("definition", part) for part in clash))
+    reading.undefined |= {atom, variable}
+    by = reading.lower(atom, 1 if node.op == "gradient" and atom.stem[0].islower() else None)
+    value = reading.lower(body)
+    array, bracket, place = by.text.partition("[")
+    reached = reading.reached(value.text)
+    if array not in reached or any(reading.variables[name].opaque for name in reached & reading.variables.keys()):
+        raise Abstract  # It may depend on the variable in ways that the notes do not show.
+    blame = by.blame | value.blame | {("notation", "layout")}
+    if node.text and (value.rank, by.rank) == (0, 1):
+        return Value(f"hessian({value.text}, {array})", by.rows, by.rows, blame)
+    if value.rank == 0 and not node.text:
+        result = by.saying(f"grad({value.text}, {array}){bracket}{place}")._replace(blame=blame)
+        if squared:
+            return result.saying(f"{result.text} / (2 * {by.text})", Binding.PRODUCT)
+    elif (value.rank, by.rank) == (1, 1) and not bracket:
+        result = Value(f"jacobian({value.text}, {array})", value.axes[0], by.axes[0], blame)
+    else:
+        raise misfit("this derivative has too many axes", by, value)
+    return (
+        result.transposed()
+        if result.rank and reading.choices.pick(("notation", "layout"), [False, True])
+        else result
+    )

@@ -1,0 +1,197 @@
+"""Means, variances and probabilities: which symbols in them are random, and with what law."""
+
+from collections.abc import Iterator
+
+from lemmacheck.notes.context.facts import INDICES, SIZES, atoms, is_generic
+from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, Node, call, make
+from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.reading import Abstract, Reading, Variable
+from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
+
+# Each law by the number of its parameters. Where authors differ, the commoner usage is first.
+_LAWS = {
+    ("bernoulli", 1): ["bernoulli({0}{shape})"],
+    ("binomial", 2): ["binomial({0}, {1}{shape})"],
+    ("poisson", 1): ["poisson({0}{shape})"],
+    ("exponential", 1): ["gamma_law(1, {0}{shape})", "gamma_law(1, 1 / ({0}){shape})"],
+    ("gamma", 2): ["gamma_law({0}, {1}{shape})", "gamma_law({0}, 1 / ({1}){shape})"],
+    ("beta", 2): ["beta_law({0}, {1}{shape})"],
+    ("laplace", 2): ["laplace({0}, {1}{shape})"],
+}
+
+
+def moment(reading: Reading, node: Node, rank: int | None) -> Value:
+    name, arguments = node.text, node.args
+    if name == "sd":
+        return reading.lower(call("sqrt", call("var", *arguments)))
+    if name == "corr":
+        return reading.lower(make("div", call("cov", *arguments), make("mul", *(call("sd", x) for x in arguments))))
+    condition = None
+    if arguments[0].op == "given" and name in ("expect", "var"):
+        *arguments, condition = arguments[0].args  # type: ignore[assignment]
+    if (name == "prob" and any(arg.op not in ("rel", "and") for arg in arguments)) or (
+        name != "prob" and len(arguments) > 1 + (name == "cov")
+    ):
+        raise Abstract
+    reading.random |= set(_random_symbols(reading, node))
+    reading.averaging += 1
+    try:
+        values = [reading.lower(arg, rank if name == "expect" else None) for arg in arguments]
+        given = "" if condition is None else f", given={reading.lower(condition).text}"
+    finally:
+        reading.averaging -= 1
+    reading.averages += 1
+    first, last = values[0], values[-1]
+    if name == "prob":
+        return Value(f"prob({' and '.join(value.text for value in values)})")
+    if name == "expect":
+        return first.saying(f"expect({first.text}{given})")
+    if first.rank == 2 or first.rank != last.rank:
+        raise misfit("a variance needs numbers or vectors", *values)
+    function = "var" if len(values) == 1 and not first.rank else "cov"
+    text = f"{function}({', '.join(value.text for value in values)}{given})"
+    return Value(text, *(first.axes + last.axes or [None, None]), first.blame | last.blame)  # type: ignore[arg-type,misc]
+
+
+def is_random(reading: Reading, atom: Node) -> bool:
+    """Whether the notes say so."""
+    members = [make("sub", atom, Node("sym", (), "i"))] if atom.op == "sym" else []
+    said = any("random" in reading.scope.traits(one) for one in (atom, *members))
+    return said or atom.stem in reading.declared.random
+
+
+def _random_symbols(reading: Reading, node: Node) -> Iterator[str]:
+    """Those said to be random; else those averaged on their own elsewhere; else capitals; else all."""
+    outside = {name for tree in reading.trees for name in _outside(tree)}
+    inside = [atom for atom in _with_definitions(reading, node) if atom not in reading.bound]
+    free = [
+        atom
+        for atom in inside
+        if atom.stem not in {*outside, *INDICES, *SIZES[:5], "e", "pi", "I"}
+        and "constant" not in reading.scope.traits(atom)
+    ]
+    known = [
+        atom for atom in inside if is_random(reading, atom) and (atom.stem not in outside or atom.stem[0].isupper())
+    ]
+    known += [atom for atom in free if "averaged" in reading.scope.traits(atom)]
+    capitals = [atom for atom in free if atom.stem[0] in "UVWXYZ" and not reading.scope.about("rank", atom)]
+    for atom in known + capitals or free:
+        if reading.choices.pick(("random", atom.stem), [True, False]):
+            yield atom.stem
+
+
+def _with_definitions(reading: Reading, node: Node) -> list[Node]:
+    found = list(dict.fromkeys(atoms(node)))
+    for atom in found if not reading.bare else ():
+        bodies = [fact.value for fact in reading.scope.about("definition", atom)[:1]]
+        if atom.stem.endswith("_bar"):
+            bodies.append(make("sub", Node("sym", (), atom.stem[:-4]), Node("sym", (), "i")))
+        found += [other for body in bodies for other in atoms(body) if other not in found and len(found) < 50]
+    return found
+
+
+def _outside(node: Node) -> Iterator[str]:
+    if node.op == "sym":
+        yield node.text
+    elif not node.is_call(*MOMENTS) and node.op not in ("apply", "opaque"):
+        for arg in node.args:
+            yield from _outside(arg)
+
+
+def draw(reading: Reading, variable: Variable) -> list[str]:
+    """The lines that give a random variable the law that the notes state, or none if they state none."""
+    atom, value = variable.atom, variable.value
+    facts = reading.scope.about("law", atom)
+    if not facts and atom.op == "sym" and value.rank == 1:
+        facts = reading.scope.about("law", make("sub", atom, Node("sym", (), "i")))
+    choice = ("law", atom)
+    if not facts or reading.bare or not reading.choices.pick(choice, [True, False]):
+        return []
+    law, of_entries = facts[0].value, is_generic(facts[0].subject) and value.rank > 0
+    if of_entries and law.symbols() & INDICES:
+        return []
+    try:
+        lines = _normal(reading, value, law, of_entries) if law.text == "normal" else _named(reading, value, law)
+    except (Misfit, Abstract) as error:
+        raise Misfit(f"the law of {value.text} does not fit", {choice, *getattr(error, "blamed", ())}) from None
+    if value.text in reading.reached(" ".join(line.partition(" ")[2] for line in lines)):
+        raise Misfit(f"the law of {value.text} rests on itself", [choice])
+    return lines
+
+
+def _parameter(reading: Reading, node: Node, rank: int) -> Value:
+    """The parameters of a law are free: "E[X] = m" does not define m."""
+    reading.undefined |= {part for part in node.walk() if part.is_atom or part.op == "pow"} & {
+        fact.subject for fact in reading.scope.facts if fact.kind == "definition" and _has_moment(fact.value)
+    }
+    if clash := reading.expanded & reading.undefined:
+        raise Misfit("a parameter rests on its own law", (("definition", part) for part in clash))
+    return reading.lower(node, rank)
+
+
+def _has_moment(node: Node) -> bool:
+    return any(part.is_call(*MOMENTS) for part in node.walk())
+
+
+def _normal(reading: Reading, value: Value, law: Node, of_entries: bool) -> list[str]:
+    if len(law.args) != 2 or value.rank > 1:
+        raise Abstract
+    rank = 0 if of_entries else value.rank
+    mean = None if law.args[0] == ZERO else _parameter(reading, law.args[0], rank)
+    spread = _parameter(reading, law.args[1], 2 * rank)
+    for size in ([mean.rows] if mean else []) + [spread.rows, spread.cols]:
+        reading.sizes.merge(value.rows if rank else None, size, value, spread, mean or spread)
+    if rank:
+        return [
+            f"{value.text} ~ gaussian({mean.text if mean else f'zeros({placeholder(value.rows)})'}, {spread.text})"
+        ]
+    noise, shape = reading.name(make("noise", Node("sym", (), value.text + "_noise"))), _shape(value)
+    deviation = spread.text.removesuffix("**2") if spread.binding == Binding.POWER else ""
+    scaled = f"{deviation if deviation.isidentifier() else f'sqrt({spread.text})'} * {noise}"
+    return [f"{noise} ~ normal({shape})", f"{value.text} = {f'{mean.text} + ' if mean else ''}{scaled}"]
+
+
+def _named(reading: Reading, value: Value, law: Node) -> list[str]:
+    parameters = [scalar(_parameter(reading, arg, 0), "a parameter") for arg in law.args]
+    if law.text == "uniform" and len(parameters) == 2:
+        noise, (low, high) = reading.name(make("noise", Node("sym", (), value.text + "_noise"))), parameters
+        reading.conditions.append(f"{low.text} < {high.text}")
+        width = f"({high.text} - {low.at(Binding.PRODUCT)})"
+        return [f"{noise} ~ uniform({_shape(value)})", f"{value.text} = {low.text} + {width} * {noise}"]
+    if (patterns := _LAWS.get((law.text, len(parameters)))) is None:
+        return []
+    if law.text in ("bernoulli", "binomial"):
+        reading.mark(parameters[-1], "probability")
+        reading.mark(parameters[0], "count" if law.text == "binomial" else "probability")
+    pattern = reading.choices.pick(("notation", law.text), patterns)
+    shape = ", " + _shape(value) if value.rank else ""
+    return [f"{value.text} ~ " + pattern.format(*(parameter.text for parameter in parameters), shape=shape)]
+
+
+def _shape(value: Value) -> str:
+    return ", ".join(map(placeholder, value.axes))
+
+
+def any_law(reading: Reading, variables: list[Variable]) -> list[str]:
+    """Draw variables of no stated law: jointly, unless the notes speak of independence."""
+    joint = len(variables) < 2 or any("dependent" in variable.traits for variable in variables)
+    options = [False, True] if "independence" in reading.scope.topics and not joint else [False]
+    independent = reading.choices.pick(("independent", None), options)
+    groups: dict[object, list[str]] = {}
+    lines = []
+    for variable in variables:
+        name, value = variable.value.text, variable.value
+        if "centred" in variable.traits and not reading.bare:
+            raw = reading.name(Node("sym", (), name + "_raw"))
+            lines.append(f"{name} = {raw} - expect({raw})")
+            name = raw
+        if variables[0].value.rank == value.rank and not independent:
+            for a, b in zip(variables[0].value.axes, value.axes, strict=True):
+                reading.sizes.merge(a, b, value)
+        groups.setdefault((_shape(value), name) if independent else value.rank, []).append(name)
+    if len(groups) > 1 and not independent:
+        raise Misfit("random quantities of different shapes depend on each other", [("independent", None)])
+    shapes = [key[0] if isinstance(key, tuple) else _shape(variables[0].value) for key in groups]
+    return [
+        f"{', '.join(names)} ~ anylaw({shape})" for names, shape in zip(groups.values(), shapes, strict=True)
+    ] + lines

@@ -1,0 +1,107 @@
+"""What a link asks to be checked: its relation, the parameters of two laws, or what stands under an integral."""
+
+from lemmacheck import language
+from lemmacheck.notes.context.conventions import law_name
+from lemmacheck.notes.formulas.tree import BINDERS, NOTHING, Node, call, joined, make, relation
+from lemmacheck.notes.formulas.vocabulary import VAGUE_RELATIONS
+from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.reading import Reading
+from lemmacheck.notes.lowering.values import Binding
+
+_LINEAR = {"sum", "integral", "lim"}
+
+
+def goal(reading: Reading, link: Node) -> tuple[str, bool]:
+    """The claim's last line, and whether an operator was taken off both sides."""
+    left, right = link.args
+    if link.text in VAGUE_RELATIONS:
+        raise Misfit(f"{link.text} states no exact relation")
+    if link.text == "\\sim" or (_is_law(left) and _is_law(right) and len(left.args) == 3):
+        return reading.lower(_same_law(reading, left, right)).text, False
+    if left.op == right.op == "tuple" and len(left.args) == len(right.args) and link.text == "=":
+        return reading.lower(
+            make("and", *(relation("=", *pair) for pair in zip(left.args, right.args, strict=True)))
+        ).text, False
+    if (inner := _peeled(link)) and reading.choices.pick(("peel", None), [True, False]):
+        while deeper := _peeled(inner):
+            inner = deeper
+        reading.trees[0] = inner
+        return reading.lower(inner).text, True
+    rounded = next(
+        (side for side in (right, left) if "." in _unsigned(side).text and _unsigned(side).op == "num"), None
+    )
+    if rounded and link.text == "=" and reading.choices.pick(("notation", "rounded"), [False, True]):
+        error = reading.lower(make("add", left, make("neg", right)), 0)
+        return f"abs({error.at(Binding.SUM)}) <= 1e-{len(_unsigned(rounded).text.partition('.')[2])}", False
+    return reading.lower(link).text, False
+
+
+def _unsigned(node: Node) -> Node:
+    return node.args[0] if node.op == "neg" else node
+
+
+def _is_law(node: Node) -> bool:
+    return node.op == "apply" and law_name(node.args[0]) is not None
+
+
+def _same_law(reading: Reading, left: Node, right: Node) -> Node:
+    if left.op == right.op == "apply" and left.args[0] == right.args[0] and len(left.args) == len(right.args):
+        return joined("and", [relation("=", a, b) for a, b in zip(left.args[1:], right.args[1:], strict=True)])
+    raise Misfit("it states a law")
+
+
+def _peeled(link: Node) -> Node | None:
+    """The link between the integrands, if each term on both sides has one and the same operator as a factor."""
+    operators: set[tuple[str, Node, Node]] = set()
+
+    def strip(node: Node, linear: bool) -> Node | None:
+        if node.op in BINDERS and (not linear or node.op in _LINEAR):
+            operators.add((node.op, *node.args[:2]))
+            return node.args[2]
+        if node.op in ("add", "neg"):
+            terms = [strip(term, True) for term in node.args]
+            return make(node.op, *filter(None, terms)) if all(terms) else None
+        for at, factor in enumerate(
+            node.args[:1] if node.op == "div" else node.args if node.op in ("mul", "dot") else ()
+        ):
+            if (inner := strip(factor, True)) is not None:
+                others = [*node.args[:at], *node.args[at + 1 :]]
+                free = {name for other in others for name in other.symbols()}
+                if any(variable.symbols() & free for _, variable, _ in operators):
+                    return None
+                return make(node.op, *node.args[:at], inner, *node.args[at + 1 :])
+        return None
+
+    left, right = (strip(side, False) for side in link.args)
+    if left is None or right is None or len(operators) != 1 or link.text not in ("=", "\\le", "\\ge"):
+        return None
+    op, variable, domain = operators.pop()
+    is_finite = domain.op == "range" and Node("infinity") not in domain.walk()
+    if (op in ("sum", "prod") and (is_finite or domain == NOTHING and variable.text in "ijk")) or (
+        op not in _LINEAR and link.text != "="
+    ):
+        return None
+    return relation(link.text, left, right)
+
+
+def exponents(reading: Reading) -> set[str]:
+    return {
+        name
+        for tree in reading.trees
+        for part in tree.walk()
+        if part.op == "pow"
+        for name in part.args[1].symbols()
+    }
+
+
+def rests_on(tree: language.Node) -> set[str]:
+    """The symbols in a typed tree, random ones included, but not those that only give shapes or domains."""
+    names, seen, pending = set(), set(), [tree]
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            if node.op in ("variable", "random") and node.domain.op != "integer":
+                names.add(node.data)
+            if node.op != "variable":
+                pending += node.args
+    return names

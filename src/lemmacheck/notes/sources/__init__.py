@@ -1,0 +1,1 @@
+"""From files to passages: words, formulas, headings and declarations, each with its place."""
