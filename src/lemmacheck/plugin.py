@@ -1,1 +1,91 @@
-"""The pytest plugin."""
+"""The pytest plugin: `@claim` functions and `.claim` files are tests.
+
+pytest loads it in every project, so it imports nothing more until it meets a claim.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from lemmacheck.discovery import holds_claims
+
+if TYPE_CHECKING:
+    from lemmacheck.checking import Claim
+    from lemmacheck.checking.workers import Pool
+
+_POOL: pytest.StashKey[Pool] = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("lemmacheck").addoption
+    add("--lemmacheck-cases", type=int, metavar="N", help="cases to try for each claim")
+    add("--lemmacheck-seconds", type=float, metavar="S", help="search each claim for this long")
+    add("--lemmacheck-seed", type=int, default=0, metavar="N", help="where the search starts")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "claim: a mathematical claim, which lemmacheck checks")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, list[Any], list[Any]]:
+    collectors = yield
+    is_test_module = any(type(collector) is pytest.Module for collector in collectors)
+    if is_test_module or not holds_claims(file_path):
+        return collectors
+    return [*collectors, ClaimFile.from_parent(parent, path=file_path)]
+
+
+def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str, obj: object) -> Any:
+    home = sys.modules.get("lemmacheck.checking.claim")
+    if not (home and isinstance(obj, home.Claim)):
+        return None
+    from lemmacheck.checking.loading import is_offered
+
+    return ClaimItem.from_parent(collector, name=name, claim=obj) if is_offered(name, obj, collector.module) else []
+
+
+class ClaimFile(pytest.File):
+    """A `.claim` file, or a module that is not named as tests are: its claims are collected and nothing else."""
+
+    def collect(self) -> Iterator[ClaimItem]:
+        from lemmacheck.checking.loading import Unreadable, load
+
+        try:
+            claims = load(self.path)
+        except Unreadable as error:
+            raise self.CollectError(str(error)) from None
+        return (ClaimItem.from_parent(self, name=claim.name, claim=claim) for claim in claims)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, claim: Claim, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.claim = replace(claim, name=self.name)
+        self.add_marker("claim")
+
+    def runtest(self) -> None:
+        from lemmacheck.checking import Settings
+        from lemmacheck.checking.parallel import check_on
+        from lemmacheck.checking.workers import Pool
+
+        if _POOL not in self.config.stash:  # one worker for the whole run, so that it imports SymPy once
+            pool = self.config.stash[_POOL] = Pool(1)
+            self.config.add_cleanup(pool.close)
+        budget = {name: self.config.getoption(f"lemmacheck_{name}") for name in ("cases", "seconds", "seed")}
+        cache = getattr(self.config, "cache", None)
+        settings = Settings(**budget, store=cache and cache.mkdir("lemmacheck"))
+        [(_, result)] = check_on(self.config.stash[_POOL], [self.claim], settings)
+        self.user_properties += [("verdict", result.verdict.value), ("cases", result.cases)]
+        if not result.as_expected:
+            expected = f", not {self.claim.expected} as expected" if self.claim.expected else ""
+            pytest.fail(f"the claim is {result.verdict}{expected}\n\n{result!r}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, (self.claim.line or 1) - 1, self.name

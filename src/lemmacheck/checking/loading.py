@@ -1,0 +1,133 @@
+"""Claims from `.claim` files, Python modules, folders and the bundled theorems."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+import lemmacheck_theorems
+from lemmacheck.checking.claim import Claim
+from lemmacheck.discovery import holds_claims
+from lemmacheck.language import IllFormed, limits
+from lemmacheck.language.errors import nearest
+from lemmacheck.language.tokens import statements
+
+_LIBRARY = Path(lemmacheck_theorems.__file__).parent
+_FILE_BYTES = 4 * limits.TEXT_LENGTH  # the longest claim, in the widest characters
+
+
+class Unreadable(Exception):
+    """A file or a name that gives no claims."""
+
+
+def load(path: Path) -> list[Claim]:
+    """The claims in a file, or anywhere under a folder. There is at least one."""
+    claims = [claim for file in (_files(path) if path.is_dir() else [path]) for claim in _load_file(file)]
+    if not claims:
+        raise Unreadable(f"{path} holds no `.claim` file and no function under `@claim`")
+    return claims
+
+
+def read_claim(path: Path) -> Claim:
+    """The one claim in a `.claim` file."""
+    try:
+        if path.stat().st_size > _FILE_BYTES:
+            raise Unreadable(f"{path}: a claim may have at most {limits.TEXT_LENGTH:,} characters")
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise Unreadable(f"{path}: {error.strerror}") from None
+    return from_text(text, name=path.stem, file=str(path))
+
+
+def from_text(text: str, name: str, file: str | None = None) -> Claim:
+    """A claim whose line is that of its last statement, or of its mistake."""
+    claim, line = Claim.from_text(text.rstrip(), name=name, file=file), 1
+    with suppress(IllFormed):
+        stated = [tokens[0] for tokens in statements(text) if tokens[0].text != "expected"]
+        line += text.count("\n", 0, stated[-1].start) if stated else 0
+    return replace(claim, line=claim.error.spot.line if claim.error and claim.error.spot else line)
+
+
+def is_offered(name: str, value: object, module: ModuleType) -> bool:
+    """Whether a module's variable is a claim of its own, neither imported nor private."""
+    return isinstance(value, Claim) and value.file == module.__file__ and not name.startswith("_")
+
+
+def library() -> dict[str, Claim]:
+    """Every bundled theorem, by its full name: the subject, a dot and its own name."""
+    return {f"{_subject(file)}.{claim.name}": claim for file in _files(_LIBRARY) for claim in _load_file(file)}
+
+
+def bundled(name: str) -> list[Claim]:
+    """The bundled theorems of this name, full name or subject."""
+    wanted = name.replace("-", "_")
+    last = wanted.rpartition(".")[2]
+    likely = (file for file in _files(_LIBRARY) if last in _subject(file) or last.encode() in file.read_bytes())
+    claims = [
+        claim
+        for file in likely
+        for claim in _load_file(file)
+        if f".{wanted}." in f".{_subject(file)}.{claim.name}."
+    ]
+    if not claims:
+        known = {part for full in library() for part in full.split(".")}
+        raise Unreadable(f"`{name}` is not a file, a folder or a bundled theorem{nearest(name, known)}")
+    return claims
+
+
+def _subject(file: Path) -> str:
+    return ".".join(file.relative_to(_LIBRARY).with_suffix("").parts).removesuffix(".__init__")
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Hidden folders and virtual environments are passed over."""
+    for root, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if f[0] != "." and not Path(root, f, "pyvenv.cfg").exists())
+        yield from filter(holds_claims, (Path(root, name) for name in sorted(names)))
+
+
+def _load_file(path: Path) -> list[Claim]:
+    if path.suffix.lower() in (".tex", ".md"):
+        raise Unreadable(f"{path} holds notes, which `lemmacheck audit` reads")
+    if path.suffix != ".py":
+        return [read_claim(path)]
+    try:
+        module = _import(path.resolve())
+    except (Exception, SystemExit) as error:
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path.resolve())]
+        place = f"{path}:{lines[-1]}" if lines else path
+        raise Unreadable(f"{place}: {type(error).__name__}: {error}") from None
+    return [
+        replace(value, name=name, file=str(path))
+        for name, value in vars(module).items()
+        if is_offered(name, value, module)
+    ]
+
+
+def _import(path: Path) -> ModuleType:
+    """Import a file so that it can import its neighbours, in a package or not."""
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    if str(root) not in sys.path:
+        sys.path.append(str(root))
+    name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    with suppress(ImportError, ValueError):
+        if (found := importlib.util.find_spec(name)) and found.origin and Path(found.origin).resolve() == path:
+            return importlib.import_module(name)
+    # Its name is taken, as by a file of the same name in another folder.
+    spec = importlib.util.spec_from_file_location(str(path), path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,57 @@
+"""`lemmacheck check`."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from lemmacheck.cli.options import Options, Refusal, Status
+
+if TYPE_CHECKING:
+    from lemmacheck.checking import Claim
+
+# Every claim has a relation or a call in it.
+_TEXT = re.compile(r"[<>=(;\n≤⩽≦≥⩾≧⪯≼⪰≽≠]")
+_SUFFIXES = (".claim", ".py", ".tex", ".md")
+
+
+def check(
+    *claims: str, needs: Annotated[bool, Parameter(negative=())] = False, options: Options | None = None
+) -> Status:
+    """Check claims, given as text, files, folders or the names of bundled theorems.
+
+    Parameters
+    ----------
+    claims
+        Claim text such as `'A, B: psd(n); trace(A @ B) >= 0'`, a `.claim` file, a Python module of `@claim`
+        functions, a folder of either, or a name from `lemmacheck list`.
+    needs
+        Find out which hypotheses each true claim needs.
+    """
+    from lemmacheck.checking.loading import Unreadable
+    from lemmacheck.cli.running import run
+
+    if not claims:
+        raise Refusal("give a claim, a file or a folder, as in: lemmacheck check 'x: real(); x**2 >= 0'")
+    try:
+        with redirect_stdout(sys.stderr):  # a module may print as it is imported
+            found = [claim for k, argument in enumerate(claims) for claim in _claims(argument, k, len(claims))]
+    except Unreadable as error:
+        raise Refusal(error) from None
+    return run(found, options or Options(), needs=needs)
+
+
+def _claims(argument: str, position: int, count: int) -> list[Claim]:
+    from lemmacheck.checking.loading import bundled, from_text, load
+
+    if os.path.exists(argument) or (argument.endswith(_SUFFIXES) and not _TEXT.search(argument)):
+        return load(Path(argument))
+    if argument.strip() and not _TEXT.search(argument):
+        return bundled(argument)
+    return [from_text(argument, name="claim" if count == 1 else f"claim-{position + 1}")]
