@@ -1,0 +1,97 @@
+"""What goes where in a report: findings, then errata with their corrections, then the rest by section."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lemmacheck.checking import Claim, Result, Verdict
+from lemmacheck.report import wording
+
+_JUDGED = (Verdict.PROVED, Verdict.SURVIVED, Verdict.REFUTED, Verdict.ILL_FORMED)
+_UNCHECKED = (Verdict.DEFINITION, Verdict.UNREAD)
+
+
+@dataclass(frozen=True)
+class Entry:
+    result: Result
+    anchor: str
+
+    @property
+    def claim(self) -> Claim:
+        return self.result.claim
+
+    @property
+    def title(self) -> str:
+        """The first paragraph about the claim, or else its name."""
+        return " ".join(self.claim.about.partition("\n\n")[0].split()) or self.claim.name
+
+    @property
+    def remark(self) -> str:
+        return " ".join(self.claim.about.partition("\n\n")[2].split())
+
+    @property
+    def where(self) -> str:
+        return self.claim.cite or wording.place(self.claim)
+
+
+class Outline:
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = list(results)
+        self.entries = [Entry(result, f"claim-{i}") for i, result in enumerate(self.results, 1)]
+        self.of_notes = any(r.verdict in _UNCHECKED or (r.claim.original and r.claim.file) for r in self.results)
+        self._mending: dict[str, list[Entry]] = defaultdict(list)
+        self.sections: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            self._mending[entry.claim.corrects].append(entry)
+            self.sections[entry.claim.cite or entry.claim.file or "Claims"].append(entry)
+        self.findings = [entry for entry in self.entries if self._is_finding(entry.result)]
+        self.errata = [entry for entry in self.entries if self._is_erratum(entry)]
+        self.featured = {entry.anchor for entry in self.findings + self.errata}
+
+    def _is_finding(self, result: Result) -> bool:
+        """Whether the verdict is news. In notes, only an error is."""
+        return not result.as_expected and (result.verdict.is_error or not self.of_notes)
+
+    def _is_erratum(self, entry: Entry) -> bool:
+        return entry.result.as_expected and entry.result.verdict.is_error and bool(self.corrections(entry))
+
+    def corrections(self, entry: Entry) -> list[Entry]:
+        """The claims that mend this one, passing over any that is itself expected to fail."""
+        found, names = [], [entry.claim.name]
+        for name in names:
+            for other in self._mending.get(name, ()):
+                if other.claim.expected not in (Verdict.REFUTED, Verdict.ILL_FORMED):
+                    found.append(other)
+                elif other.claim.name not in names:
+                    names.append(other.claim.name)
+        return found
+
+    @property
+    def lead(self) -> str:
+        """The whole report in a few sentences."""
+        if self.of_notes:
+            judged = sum(result.verdict in _JUDGED for result in self.results)
+            return (
+                f"{judged:,} of {wording.plural(len(self.results), 'relation')} in "
+                f"{wording.plural(len(self.sections), 'file')} could be judged, "
+                f"with {wording.plural(len(self.findings), 'finding')}."
+            )
+        holding = sum(result.verdict.holds for result in self.results)
+        limits = sum(result.as_expected and result.verdict.is_error for result in self.results) - len(self.errata)
+        parts = {
+            ("holds", "hold"): holding,
+            ("is a known erratum, and corrected here", "are errata, each corrected here"): len(self.errata),
+            ("is known to be false", "are false on purpose, to mark the limits of the others"): limits,
+            ("did not come out as expected",) * 2: len(self.findings),
+        }
+        told = "; ".join(f"{count:,} {verbs[count != 1]}" for verbs, count in parts.items() if count)
+        return f"{wording.plural(len(self.results), 'statement')} checked" + (f": {told}." if told else ".")
+
+    @property
+    def unread(self) -> list[tuple[str, int]]:
+        """Why relations were not read, commonest first. Reasons that differ only in a quotation are one."""
+        reasons = (result.reason for result in self.results if result.verdict is Verdict.UNREAD)
+        return Counter(re.sub(r"`[^`]*`", "…", reason) for reason in reasons).most_common()

@@ -1,0 +1,126 @@
+"""A result for a terminal. It is laid out once, as styled spans, and then printed with or without colour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from lemmacheck.checking import Claim, Result, Verdict, Witness
+from lemmacheck.report import wording
+from lemmacheck.report.difference import difference
+from lemmacheck.report.values import aligned
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+Line = list[tuple[str, str]]  # each span is its text and its style
+
+_COLOURS = {
+    Verdict.PROVED: "bold green",
+    Verdict.SURVIVED: "green",
+    Verdict.REFUTED: "bold red",
+    Verdict.ILL_FORMED: "bold magenta",
+    Verdict.INCONCLUSIVE: "bold yellow",
+    Verdict.DEFINITION: "dim",
+    Verdict.UNREAD: "dim",
+}
+_COLUMN = max(map(len, Verdict))
+
+
+def to_plain_text(result: Result, *, brief: bool = False) -> str:
+    """A result in full, or if `brief` as one line of a list."""
+    return "\n".join("".join(text for text, _ in line) for line in _layout(result, brief))
+
+
+def to_terminal(result: Result, *, brief: bool = False) -> Text:
+    """The same text in colour, for a rich console."""
+    from rich.text import Text
+
+    return Text("\n").join(Text.assemble(*line) for line in _layout(result, brief))
+
+
+def _layout(result: Result, brief: bool) -> list[Line]:
+    lines = [_heading(result, brief), *(() if brief else _body(result))]
+    return [[(wording.printable(text).replace("\n", " "), style) for text, style in line] for line in lines]
+
+
+def _heading(result: Result, brief: bool) -> Line:
+    claim, foreseen = result.claim, result.as_expected and not result.verdict.holds
+    line = [(result.verdict.ljust(_COLUMN * brief), "cyan" if foreseen else _COLOURS[result.verdict])]
+    if claim.name != Claim.name:
+        line.append((f"  {claim.name}", "" if brief else "bold"))
+    if expectation := wording.expectation(result):
+        line.append((f"  ({expectation})", "dim" if result.as_expected else "bold red"))
+    if not brief and (place := wording.place(claim)) and place not in claim.name:
+        line.append((f"  {place}", "dim"))
+    return line
+
+
+def _body(result: Result) -> Iterator[Line]:
+    claim = result.claim
+    yield from ([("  " + sentence, "")] for sentence in wording.evidence(result))
+    yield from _block("As written", _plain(claim.original.splitlines()))
+    yield from _block("As read" if claim.original else "Claim", _source(claim))
+    if result.witness:
+        yield from _point("Counterexample" if result.verdict is Verdict.REFUTED else "Case", result.witness)
+    if result.proof:
+        yield from _block("Proof", _steps(result))
+    if result.tightest and result.verdict is Verdict.SURVIVED:
+        yield from _point("Tightest case", result.tightest)
+    yield from _block("Side conditions", _plain(result.side_conditions))
+    yield from _block("Hypotheses", _needs(result))
+    for i, repair in enumerate(result.repairs):
+        yield from _block("Or" if i else "It holds with this change", _change(claim, repair))
+    if result.repeat and result.verdict is not Verdict.ILL_FORMED:
+        yield from ([], [(f"  Repeat with {result.repeat}", "dim")])
+
+
+def _block(title: str, lines: Iterable[Line]) -> list[Line]:
+    body = [[("    ", ""), *line] for line in lines]
+    return [[], [(f"  {title}", "bold")], *body] if body else []
+
+
+def _plain(lines: Iterable[str]) -> list[Line]:
+    return [[(line, "")] for line in lines]
+
+
+def _source(claim: Claim) -> Iterator[Line]:
+    """Claim text, with carets under a mistake."""
+    spot = claim.error and claim.error.spot
+    for number, line in enumerate(claim.text.rstrip().split("\n") if claim.text else (), 1):
+        if spot and spot.line == number:
+            excerpt, carets = str(spot).split("\n")
+            yield from ([(excerpt, "")], [(carets, "bold red")])
+        else:
+            yield [(line.rstrip(), "")]
+
+
+def _values(witness: Witness) -> list[str]:
+    return [line for name, value in witness.values.items() for line in aligned(name, value)]
+
+
+def _point(title: str, witness: Witness) -> list[Line]:
+    sides = [line for side in witness.sides if side.text != side.value for line in aligned(side.text, side.value)]
+    return _block(title, _plain(_values(witness))) + _block("There" if witness.values else title, _plain(sides))
+
+
+def _steps(result: Result) -> Iterator[Line]:
+    for number, step in enumerate(result.proof.steps if result.proof else (), 1):
+        yield [(f"{number}. {step.reason}", "")]
+        yield from ([(f"     {line}", "cyan")] for line in step.text.splitlines())
+
+
+def _needs(result: Result) -> Iterator[Line]:
+    for need in result.needs:
+        if need.witness is None:
+            yield [(need.hypothesis, "cyan"), (f" {wording.NOT_NEEDED}.", "")]
+        else:
+            yield [(need.hypothesis, "cyan"), (f" {wording.NEEDED}. Without it the claim fails at", "")]
+            yield from _plain(f"  {line}" for line in _values(need.witness))
+
+
+def _change(claim: Claim, repair: str) -> Iterator[Line]:
+    change = difference(claim, repair)
+    for sign, colour, lines in (("- ", "red", change.removed), ("+ ", "green", change.added)):
+        for pieces in lines:
+            yield [(sign, colour), *((text, f"reverse {colour}" if new else colour) for text, new in pieces)]
