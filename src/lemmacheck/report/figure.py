@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,8 +16,8 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 @dataclass(frozen=True)
 class Series:
     label: str
-    x: Sequence[float]
-    y: Sequence[float]
+    x: Collection[float]
+    y: Collection[float]
     style: Literal["line", "dashed", "dots"] = "line"
 
 

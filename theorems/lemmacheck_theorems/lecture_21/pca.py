@@ -127,6 +127,7 @@ maximum_without_transpose = Claim.from_text(
     name="maximum_without_transpose",
     about="A transpose is missing.\n\nV* has d rows and r columns, so it cannot multiply a vector of length d.",
     original=r"\mathbb{E}\left[\|V^{\ast} X\|^2\right] = \sum_{j=1}^{r} \lambda_r",
+    file=__file__,
     cite=VIEW_1,
     expected="ill-formed",
 )
