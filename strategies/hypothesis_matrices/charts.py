@@ -214,3 +214,10 @@ def singular(m: int, n: int, rank: int) -> Chart:
     """Matrices of at most this rank, by their singular values."""
     blocks = (Block((rank,), "spectrum"), _angles(m, rank), _angles(n, rank))
     return Chart(blocks, lambda values, left, right: _sandwich(_frame(left), values, _frame(right)))
+
+
+def conditioned(values: Array, max_condition: Array | int) -> Array:
+    """A positive spectrum, with the small values raised until none is `max_condition` times another."""
+    sizes = above_zero(values)
+    result: Array = np.maximum(sizes, sizes.max(0, initial=0) / max_condition)
+    return result

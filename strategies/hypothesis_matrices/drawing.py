@@ -1,7 +1,7 @@
 """Drawing a chart's parameters: one string of bytes for all of them, read through a palette for each block.
 
-Hypothesis spends far longer on each choice than on each byte, and it shrinks bytes towards 0, 1, 2, ..., which every
-palette reads as 0, 1, -1, ...
+Hypothesis spends far longer on each choice than on each byte, and it shrinks bytes towards 0, 1, 2, ..., which
+every palette reads as 0, 1, -1, ...
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import accumulate
 
 import numpy as np
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from hypothesis_matrices.charts import Array, Block, Chart
 
 _PLAIN_BYTES = 5  # these mean the same in every palette
 _MOST_SEPARATE = 100  # up to this many parameters have a byte each
+_SPARE_BYTES = 20  # enough for a size to shrink by one while the bytes stay as they are
 
 
 def _whole(byte: int) -> int:
@@ -35,25 +37,31 @@ _ALL: tuple[Palette, ...] = (
     _whole,
     *_SMALL,
     lambda byte: Fraction(_whole(byte), 97),  # nothing special, and not exact in floats
-    lambda byte: _whole(1 + byte % 10) * Fraction(10) ** _whole(byte % 13),  # twelve orders of magnitude
+    lambda byte: _whole(byte) * Fraction(10) ** (byte // 26 - 5),  # from 1e-5 to 1e6
     lambda byte: 1 + byte % 2 + Fraction(byte % 5, 10**9),  # two tight clusters
 )
 
 
 @cache
-def _table(palettes: tuple[Palette, ...], exact: bool) -> Array:
+def _table(palettes: tuple[Palette, ...], exact: bool) -> tuple[Array, st.SearchStrategy[int]]:
+    """A row of 256 values for each palette, and a strategy that picks a row."""
     rows = [[Fraction(_whole(b) if b < _PLAIN_BYTES else palette(b)) for b in range(256)] for palette in palettes]
-    return np.array(rows, object if exact else float)
+    return np.array(rows, object if exact else float), st.integers(0, len(rows) - 1)
+
+
+def _bytes(count: int) -> st.SearchStrategy[bytes]:
+    return st.binary(min_size=count, max_size=count + _SPARE_BYTES)
 
 
 @lru_cache(maxsize=256)
 def _source(blocks: tuple[Block, ...]) -> tuple[st.SearchStrategy[bytes], Callable[[Array], Array]]:
     """A strategy of bytes, and the function that makes of them one byte for each parameter."""
     corners = [np.max(block.places, axis=0) if block.shape else [0] for block in blocks]
-    # Leading corners come first and spare bytes are ignored, so when a size shrinks the rest keeps its values.
+    # Bytes are read from the end, where shrinking leaves what matters, and fill the leading corners first. So when
+    # a size shrinks, the entries that remain keep their values.
     position = np.argsort(np.argsort(np.concatenate([[], *corners]), kind="stable"))
     if len(position) <= _MOST_SEPARATE:
-        return st.binary(min_size=len(position)), lambda data: data[position]
+        return _bytes(len(position)), lambda data: data[position]
 
     # Many parameters lie on a square grid, with a byte for each row and each column. A zero clears its whole line,
     # and where one byte is 1 the other passes unchanged, so a failure still shrinks to single entries.
@@ -61,24 +69,23 @@ def _source(blocks: tuple[Block, ...]) -> tuple[st.SearchStrategy[bytes], Callab
     ring = np.sqrt(position).astype(int)
     along = position - ring**2
     row, column = 2 * np.minimum(along, ring), 2 * np.minimum(2 * ring - along, ring) + 1
-    noise = np.random.default_rng(0).integers(2**30, size=len(position))
+    noise = np.random.default_rng(0).integers(2**30, size=len(position), dtype=np.int32)
 
     def spread(data: Array) -> Array:
-        low, high = np.minimum(data[row], data[column]), np.maximum(data[row], data[column])
+        pair = data[row], data[column]
+        low, high = np.minimum(*pair), np.maximum(*pair)
         return np.where(low == 0, 0, high - noise % np.maximum(low, 1))
 
-    return st.binary(min_size=2 * side), spread
+    return _bytes(2 * side), spread
 
 
-def draw_blocks(
-    draw: st.DrawFn, blocks: Sequence[Block], exact: bool, palettes: tuple[Palette, ...] = _ALL
-) -> list[Array]:
+def _draw_flat(draw: st.DrawFn, blocks: Sequence[Block], exact: bool, palettes: tuple[Palette, ...]) -> list[Array]:
     """The free parameters of each block, with an axis of one case."""
-    table = _table(palettes, exact)
-    chosen = [table[draw(st.integers(0, len(table) - 1))] for _ in blocks]
+    table, index = _table(palettes, exact)
+    chosen = [table[draw(index)] for _ in blocks]
     source, spread = _source(tuple(blocks))
-    data = spread(np.frombuffer(draw(source), np.uint8))
-    ends = np.cumsum([block.count for block in blocks])
+    data = spread(np.frombuffer(draw(source), np.uint8)[::-1])
+    ends = accumulate(block.count for block in blocks)
     return [
         palette[data[end - block.count : end], None]
         for block, palette, end in zip(blocks, chosen, ends, strict=True)
@@ -88,4 +95,19 @@ def draw_blocks(
 @st.composite
 def parameters(draw: st.DrawFn, chart: Chart) -> Array:
     """A flat array of small fractions for a chart: often 0, 1, -1 or tied, and shrinking to zeros."""
-    return np.concatenate([np.empty((0, 1), object), *draw_blocks(draw, chart.blocks, True, _SMALL)])[:, 0]
+    return np.concatenate([np.empty((0, 1), object), *_draw_flat(draw, chart.blocks, True, _SMALL)])[:, 0]
+
+
+def draw_arrays(draw: st.DrawFn, blocks: Sequence[Block], exact: bool) -> list[Array]:
+    """Each block in its own shape, with an axis of one case."""
+    return [block.unpack(flat) for block, flat in zip(blocks, _draw_flat(draw, blocks, exact, _ALL), strict=True)]
+
+
+def draw_member(draw: st.DrawFn, chart: Chart, exact: bool) -> Array:
+    return finished(chart.build(*draw_arrays(draw, chart.blocks, exact)))
+
+
+def finished(member: Array) -> Array:
+    """Without the axis of cases, and with nothing but fractions or floats: no bare integer, no negative zero."""
+    zero = Fraction(0) if member.dtype == object else 0.0
+    return np.ascontiguousarray(member[..., 0] + zero)
