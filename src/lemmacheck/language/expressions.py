@@ -81,8 +81,11 @@ class Source:
         except SyntaxError as error:
             raise self._syntax_error(error) from None
         except (RecursionError, MemoryError):
-            spot = Spot.within(text, tokens[0].start, tokens[-1].end)
-            raise IllFormed(f"operations are nested more than {limits.DEPTH} deep", spot) from None
+            raise self.too_deep() from None
+
+    def too_deep(self) -> IllFormed:
+        spot = Spot.within(self.text, self.tokens[0].start, self.tokens[-1].end)
+        return IllFormed(f"operations are nested more than {limits.DEPTH} deep", spot)
 
     def _token_at(self, column: int) -> Token:
         return self.tokens[min(bisect.bisect_right(self._columns, column), len(self.tokens)) - 1]
@@ -145,7 +148,7 @@ class Reader:
             if self._steps > limits.OPERATIONS:
                 raise IllFormed(f"written out, this has more than {limits.OPERATIONS:,} operations")
             if self._depth > limits.DEPTH:
-                raise IllFormed(f"operations are nested more than {limits.DEPTH} deep")
+                raise source.too_deep()
             return self._build(source, tree, scope)
         except IllFormed as error:
             error.spot = error.spot or source.spot(tree)
@@ -215,7 +218,7 @@ class Reader:
 
 
 def _items(name: str, collection: Any) -> list[Term]:
-    if isinstance(collection, binders.Range | Domain):
+    if isinstance(collection, binders.Range) or (isinstance(collection, Domain) and collection.symbol != "random"):
         return [binders.bind(name, collection.node)]
     array = term(collection)
     if not array.shape:
@@ -265,12 +268,9 @@ def _call(name: str, scope: Scope, args: list[Any], options: dict[str, Any]) -> 
     if not callable(function) and not (function := FUNCTIONS.get(name)):
         hint = f"; did you mean `{_SYNONYMS[name]}`?" if name in _SYNONYMS else nearest(name, [*FUNCTIONS, *scope])
         raise IllFormed(f"there is no function `{name}`{hint}")
-    signature = _signature(function) if name in FUNCTIONS and name not in scope else inspect.signature(function)
     try:
-        bound = signature.bind(*args, **options)
-    except TypeError:
-        usage = ", ".join(
-            ("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in signature.parameters.values()
-        )
+        return function(*args, **options)
+    except TypeError:  # too many or too few, or one of the wrong kind
+        parameters = inspect.signature(function).parameters.values()
+        usage = ", ".join(("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in parameters)
         raise IllFormed(f"the arguments do not fit `{name}({usage})`") from None
-    return function(*bound.args, **bound.kwargs)

@@ -113,6 +113,8 @@ class _Parser:
             except IllFormed as error:
                 error.spot = error.spot or line.source.spot(line.source.tree)
                 raise
+            except RecursionError:
+                raise line.source.too_deep() from None
         raise AssertionError("the last line is the claim")
 
     def _value(self, line: _Line) -> Any:
