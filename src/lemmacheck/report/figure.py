@@ -48,7 +48,7 @@ class Axis:
     def covering(cls, values: Sequence[float], log: bool, start: int, end: int) -> Axis:
         scaled = [math.log10(value) if log else value for value in values] or [0.0]
         low, high = min(scaled), max(scaled)
-        rough = max((high - low or 1) / _TICKS, 1 if log else 0)
+        rough = max((high - low or abs(high) or 1) / _TICKS, 1 if log else 0)
         unit = 10 ** math.floor(math.log10(rough))
         step = next(k * unit for k in (1, 2, 5, 10) if k * unit >= rough)
         first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
