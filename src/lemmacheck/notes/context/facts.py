@@ -63,7 +63,7 @@ class Scope:
 
     facts: tuple[Fact, ...] = ()
     declarations: tuple[str, ...] = ()  # claim text that the author added
-    topics: frozenset[str] = frozenset()  # what the section's prose speaks of, such as "independence"
+    topics: tuple[str, ...] = ()  # what the section's prose speaks of, such as "independence"
 
     @cached_property
     def _filed(self) -> dict[tuple[str, str], list[Fact]]:

@@ -28,12 +28,14 @@ class Question:
     link: Node
     scope: Scope
     role: prose.Role
-    display: bool
     # The sides of the whole chain, and which of its steps this is.
     sides: tuple[Node, ...]
     step: int
-    remark: str
+    is_equation_chain: bool
+    remark: str  # the words set beside this step
     premises: tuple[Node, ...]  # earlier relations that it may follow from, nearest first
+    above: Node | None  # the line above it, in a column of displayed relations
+    introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
     repeats: bool  # whether the very same relation stands earlier in the section
 
 
@@ -63,6 +65,26 @@ def links(outline: Outline, warn: Callable[[Token, str], None]) -> Iterator[Link
         earlier += [(statement, link) for _, link in own if len(own) == 1]
 
 
+def _premises(statement: Statement, link: Node, earlier: list[tuple[Statement, Node]]) -> tuple[Node, ...]:
+    """The last few relations that are mostly about the link's symbols."""
+    names = link.symbols()
+    found = [
+        relation
+        for other, relation in reversed(earlier[-6:])
+        if relation.text in RELATIONS
+        and other.part.block in (0, statement.part.block)
+        and not _is_being_proved(other, statement)
+        and not notation.is_bound(relation)
+        and set(relation.args) != set(link.args)
+        and 2 * len(names & relation.symbols()) > len(relation.symbols())
+    ]
+    return tuple(found[:MAX_PREMISES])
+
+
+def _is_being_proved(source: Statement, at: Statement) -> bool:
+    return source.kind == "theorem" and at.kind == "proof" and prose.role(source) in ("asserted", "doubted")
+
+
 def _is_range(statement: Statement) -> bool:
     """i = 1, ..., n is no equation."""
     first, last = statement.sides[0], statement.sides[-1]
@@ -76,7 +98,8 @@ def _is_range(statement: Statement) -> bool:
 
 class _Context:
     def __init__(self, outline: Outline, warn: Callable[[Token, str], None]) -> None:
-        self.warn = warn
+        self.outline, self.warn = outline, warn
+        self.said: dict[int, list[Fact]] = defaultdict(list)  # outright, by the number of the statement
         self.roles = [prose.role(statement) for statement in outline.statements]
         self.topics: dict[int, set[str]] = defaultdict(set)
         self.lines: dict[tuple[Token, ...], tuple[str, ...]] = {(): ()}
@@ -89,7 +112,8 @@ class _Context:
         listed: list[Node] = []
         section = 0
         for statement, role in zip(outline.statements, self.roles, strict=True):
-            facts = [*notation.stated(statement, role, listed), *notation.suggested(statement)]
+            self.said[statement.number] += notation.stated(statement, role, listed)
+            facts = [*self.said[statement.number], *notation.suggested(statement)]
             yield from ((statement, fact) for fact in dict.fromkeys(facts))
             first = statement.sides[0]
             following = outline.statements[statement.number + 1 : statement.number + 2]
@@ -103,28 +127,47 @@ class _Context:
             if mark := re.search(r"§(\d+)", sentence):
                 section = outline.statements[int(mark[1])].part.section
             self.topics[section] |= prose.topics(sentence)
-            yield from prose.described(sentence, outline.statements)
+            for statement, fact in prose.described(sentence, outline.statements):
+                self.said[statement.number].append(fact)
+                yield statement, fact
 
     def question(
         self, statement: Statement, step: int, link: Node, earlier: list[tuple[Statement, Node]]
     ) -> Question:
-        names = link.symbols()
-        premises = [
-            relation
-            for other, relation in reversed(earlier[-6:])
-            if relation.text in RELATIONS
-            and other.part.block in (0, statement.part.block)
-            and not notation.is_bound(relation)
-            and 2 * len(names & relation.symbols()) > len(relation.symbols())
-        ][:MAX_PREMISES]
-        repeats = any(relation.args == link.args for _, relation in earlier)
+        premises = _premises(statement, link, earlier)
         facts = self._bearing_on(statement, [link, *premises], link)
-        scope = Scope(facts, self._declared(statement.declarations), frozenset(self.topics[statement.part.section]))
-        role = self.roles[statement.number]
-        remark = statement.chain.remarks.get(step, "").strip(" ,.")
+        topics = self.topics[statement.part.section]
         return Question(
-            link, scope, role, statement.display, tuple(statement.sides), step, remark, tuple(premises), repeats
+            link=link,
+            scope=Scope(facts, self._declared(statement.declarations), tuple(sorted(topics))),
+            role=self.roles[statement.number],
+            sides=tuple(statement.sides),
+            step=step,
+            is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
+            remark=statement.chain.remarks.get(step, "").strip(" ,."),
+            premises=premises,
+            above=next((relation for other, relation in earlier[-1:] if other.display and statement.display), None),
+            repeats=any(relation.args == link.args for _, relation in earlier),
+            introduced=self._introduced(statement),
         )
+
+    def _introduced(self, statement: Statement) -> tuple[str, ...]:
+        """The symbols that the plain sentences leading up to a statement say all about."""
+        names: set[str] = set()
+        for number in range(statement.sentence, max(statement.sentence - 3, -1), -1):
+            sentence = self.outline.sentences[number]
+            others = [self.outline.statements[int(mark)] for mark in re.findall(r"§(\d+)", sentence)]
+            facts = [fact for other in others if other is not statement for fact in self.said[other.number]]
+            is_understood = all(
+                other is statement or link.text == "\\in" or notation.is_bound(link)
+                for other in others
+                for _, link in other.links()
+            )
+            is_special = any(fact.value.text == "special" for fact in facts)
+            if is_special or not is_understood or not prose.is_plain(sentence):
+                break
+            names |= {fact.subject.stem for fact in facts}
+        return tuple(sorted(names))
 
     def _declared(self, directives: tuple[Token, ...]) -> tuple[str, ...]:
         known = max(count for count in range(len(directives) + 1) if directives[:count] in self.lines)
@@ -196,6 +239,9 @@ def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float
             return None
     elif (gap < 0 or source.part.block) and not same_block:
         return None
+    if fact.kind in ("definition", "law") and not fact.firm:
+        if _is_being_proved(source, at) or (gap < 0 and (source.sentence != at.sentence or source.display)):
+            return None  # A result is no evidence for the steps that lead to it.
     if source.sentence == at.sentence:
         return abs(gap) / 100
     return gap if gap > 0 else 10 - 2 * gap

@@ -76,8 +76,8 @@ def _chained(statement: Statement, step: int, role: Role) -> Iterator[Fact]:
 
 
 def _equation(left: Node, right: Node, sign: str, role: Role, statement: Statement) -> Iterator[Fact]:
-    if structure := _structure(left, right) or _structure(right, left):
-        yield structure
+    if known := structure(relation(sign, left, right)):
+        yield known
         return
     firm = role == "defined" or sign != "="
     pairs = [(right, left)] if sign == "=:" else [(left, right), (right, left)]
@@ -97,8 +97,12 @@ def _equation(left: Node, right: Node, sign: str, role: Role, statement: Stateme
         yield from _decomposition(right.args)
 
 
+def structure(link: Node) -> Fact | None:
+    """The trait that an equation spells out, as A' = A does."""
+    return _structure(*link.args) or _structure(*link.args[::-1]) if link.text == "=" else None
+
+
 def _structure(left: Node, right: Node) -> Fact | None:
-    """An equation that names a kind of matrix, vector or random variable."""
     if left.op in ("T", "prime") and left.args[0] == right and right.is_atom:
         return trait(right, "symmetric")
     if left.op == "mul" and len(left.args) == 2 and left.args[1].is_atom:

@@ -68,6 +68,14 @@ _DOUBT = re.compile(
     r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
     r"|sufficiently|large enough|up to|\bmod\b|only if|\biff\b|ignor|\bdrop"
 )
+_PLAIN_WORDS = set(
+    """let be is are for any all every each an the two three and then we have has it holds that following always
+    if suppose given with of by real valued square matrix matrices vector vectors scalar scalars number numbers
+    reals integer integers symmetric positive definite semidefinite semi psd orthogonal diagonal invertible
+    nonsingular unit nonnegative non negative random variable variables constant constants arbitrary general same
+    size dimension theorem lemma proposition corollary fact claim note recall identity inequality moreover also
+    furthermore finite variance variances mean in one""".split()
+)
 
 
 def role(statement: Statement) -> Role:
@@ -81,6 +89,11 @@ def role(statement: Statement) -> Role:
         return "assumed"
     doubted = statement.kind == "exercise" or _DOUBT.search(statement.before[-160:] + " " + statement.after[:100])
     return "doubted" if doubted else "asserted"
+
+
+def is_plain(sentence: str) -> bool:
+    """Whether the reader knows every word, so that no condition can hide in the sentence."""
+    return set(re.findall(r"[a-z]{2,}", sentence.lower())) <= _PLAIN_WORDS
 
 
 def topics(sentence: str) -> set[str]:

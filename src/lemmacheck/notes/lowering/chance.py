@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lemmacheck.notes.context.facts import INDICES, SIZES, atoms, is_generic
 from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, Node, call, make
+from lemmacheck.notes.formulas.vocabulary import RELATIONS
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.reading import Abstract, Reading, Variable
 from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
@@ -27,7 +28,7 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     if name == "corr":
         return reading.lower(make("div", call("cov", *arguments), make("mul", *(call("sd", x) for x in arguments))))
     condition = None
-    if arguments[0].op == "given" and name in ("expect", "var"):
+    if arguments[0].op == "given" and name != "cov":
         *arguments, condition = arguments[0].args  # type: ignore[assignment]
     if (name == "prob" and any(arg.op not in ("rel", "and") for arg in arguments)) or (
         name != "prob" and len(arguments) > 1 + (name == "cov")
@@ -43,7 +44,7 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     reading.averages += 1
     first, last = values[0], values[-1]
     if name == "prob":
-        return Value(f"prob({' and '.join(value.text for value in values)})")
+        return Value(f"prob({' and '.join(value.text for value in values)}{given})")
     if name == "expect":
         return first.saying(f"expect({first.text}{given})")
     if first.rank == 2 or first.rank != last.rank:
@@ -137,18 +138,13 @@ def _normal(reading: Reading, value: Value, law: Node, of_entries: bool) -> list
     if len(law.args) != 2 or value.rank > 1:
         raise Abstract
     rank = 0 if of_entries else value.rank
-    mean = None if law.args[0] == ZERO else _parameter(reading, law.args[0], rank)
+    size = value.rows if rank else None
+    centre = Value(f"zeros({placeholder(size)})" if rank else "0", size)
+    mean = centre if law.args[0] == ZERO else _parameter(reading, law.args[0], rank)
     spread = _parameter(reading, law.args[1], 2 * rank)
-    for size in ([mean.rows] if mean else []) + [spread.rows, spread.cols]:
-        reading.sizes.merge(value.rows if rank else None, size, value, spread, mean or spread)
-    if rank:
-        return [
-            f"{value.text} ~ gaussian({mean.text if mean else f'zeros({placeholder(value.rows)})'}, {spread.text})"
-        ]
-    noise, shape = reading.name(make("noise", Node("sym", (), value.text + "_noise"))), _shape(value)
-    deviation = spread.text.removesuffix("**2") if spread.binding == Binding.POWER else ""
-    scaled = f"{deviation if deviation.isidentifier() else f'sqrt({spread.text})'} * {noise}"
-    return [f"{noise} ~ normal({shape})", f"{value.text} = {f'{mean.text} + ' if mean else ''}{scaled}"]
+    for axis in (mean.rows, spread.rows, spread.cols):
+        reading.sizes.merge(size, axis, value, spread, mean)
+    return [f"{value.text} ~ gaussian({mean.text}, {spread.text}{', ' + _shape(value) if of_entries else ''})"]
 
 
 def _named(reading: Reading, value: Value, law: Node) -> list[str]:
@@ -174,24 +170,27 @@ def _shape(value: Value) -> str:
 
 def any_law(reading: Reading, variables: list[Variable]) -> list[str]:
     """Draw variables of no stated law: jointly, unless the notes speak of independence."""
-    joint = len(variables) < 2 or any("dependent" in variable.traits for variable in variables)
-    options = [False, True] if "independence" in reading.scope.topics and not joint else [False]
-    independent = reading.choices.pick(("independent", None), options)
-    groups: dict[object, list[str]] = {}
+    may_be_independent = "independence" in reading.scope.topics and not any(
+        "dependent" in v.traits for v in variables
+    )
+    is_sample = any("iid" in variable.traits and variable.value.rank for variable in variables)
+    options = [True, False] if is_sample else [False, True] if may_be_independent else [False]
+    independent = bool(variables) and reading.choices.pick(("independent", None), options)
     lines = []
-    for variable in variables:
-        name, value = variable.value.text, variable.value
-        if "centred" in variable.traits and not reading.bare:
-            raw = reading.name(Node("sym", (), name + "_raw"))
-            lines.append(f"{name} = {raw} - expect({raw})")
-            name = raw
-        if variables[0].value.rank == value.rank and not independent:
-            for a, b in zip(variables[0].value.axes, value.axes, strict=True):
-                reading.sizes.merge(a, b, value)
-        groups.setdefault((_shape(value), name) if independent else value.rank, []).append(name)
-    if len(groups) > 1 and not independent:
-        raise Misfit("random quantities of different shapes depend on each other", [("independent", None)])
-    shapes = [key[0] if isinstance(key, tuple) else _shape(variables[0].value) for key in groups]
-    return [
-        f"{', '.join(names)} ~ anylaw({shape})" for names, shape in zip(groups.values(), shapes, strict=True)
-    ] + lines
+    for group in [[variable] for variable in variables] if independent else [variables] if variables else []:
+        first, *others = (variable.value for variable in group)
+        for other in others:
+            if other.rank != first.rank:
+                raise Misfit("its random quantities differ in shape", [("independent", None), *first.blame])
+            for a, b in zip(first.axes, other.axes, strict=True):
+                reading.sizes.merge(a, b, first, other)
+        law = "iid" if independent and first.rank and {"members", "iid"} & set(group[0].traits) else "anylaw"
+        lines.append(f"{', '.join(variable.value.text for variable in group)} ~ {law}({_shape(first)})")
+    for variable in variables if not reading.bare else ():
+        name = variable.value.text
+        reading.conditions += [f"expect({name}) == 0"] * ("centred" in variable.traits)
+        for fact in reading.scope.about("bound", variable.atom)[:2]:
+            reading.conditions.append(
+                f"{name} {RELATIONS[fact.value.text]} {reading.lower(fact.value.args[1]).text}"
+            )
+    return lines

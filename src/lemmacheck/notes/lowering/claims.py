@@ -30,6 +30,16 @@ class Lowered:
     peeled: bool  # whether an integral or the like was taken off both sides
 
     @property
+    def is_free(self) -> bool:
+        """Whether one side of an equation is a variable that nothing else constrains, so that it cannot hold."""
+        goal, hypotheses = self.proposition.goal, self.proposition.hypotheses
+        pairs = (goal.args, goal.args[::-1]) if goal.op == "==" else ()
+        return any(
+            side.op == "variable" and all(side not in other.free for other in (rest, *hypotheses))
+            for side, rest in pairs
+        )
+
+    @property
     def opaque(self) -> list[Variable]:
         return [variable for variable in self.variables if variable.opaque]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lemmacheck.notes.context.conventions import conventional
+from lemmacheck.notes.context.conventions import conventional, law_name
 from lemmacheck.notes.context.declarations import mentioned
 from lemmacheck.notes.context.facts import INDICES, SIZES, Fact, atoms, is_generic, key
 from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, call, identifier, make, sym
@@ -18,7 +18,7 @@ _ANY = sym("i")
 
 def meaning(reading: Reading, node: Node, rank: int | None) -> Value | None:
     """What `node` is defined to be, if this reading uses a definition of it."""
-    if reading.bare or node in reading.undefined or len(reading.expanding) > 8:
+    if node in reading.undefined or len(reading.expanding) > 8:
         return None
     options = list(dict.fromkeys(_bodies(reading, node)))
     choice: Key = ("definition", node)
@@ -45,8 +45,9 @@ def meaning(reading: Reading, node: Node, rank: int | None) -> Value | None:
 
 
 def _bodies(reading: Reading, node: Node) -> Iterator[Node]:
-    facts = reading.scope.about("definition", node)
-    facts = facts + conventional(node) if node.op == "apply" else facts
+    facts = [] if reading.bare else reading.scope.about("definition", node)
+    usual = conventional(node) if node.op == "apply" else []
+    facts = [*usual, *facts] if node.args and law_name(node.args[0]) else [*facts, *usual]
     busy = {node, *reading.expanding}
     for fact in facts:
         if (body := _instance(fact, node)) is not None and not busy.intersection(body.walk()):

@@ -37,7 +37,7 @@ class Course:
     root: Path
     declarations: Path | None = None
     warnings: list[str] = field(default_factory=list)
-    _seen: set[Path] = field(default_factory=set)
+    seen: set[Path] = field(default_factory=set)
 
     def documents(self, path: Path) -> Iterator[list[Passage]]:
         """The documents at `path`. A chapter that a main file includes is read once, as part of it."""
@@ -49,7 +49,7 @@ class Course:
             raise UnreadableNotes(f"{path}: no notes here; looked for {', '.join(SUFFIXES)}")
         for file in found:
             try:
-                if file.resolve() not in self._seen:
+                if file.resolve() not in self.seen:
                     yield self._document(file)
             except UnreadableNotes as error:
                 self.warnings.append(str(error))
@@ -66,6 +66,9 @@ class Course:
             return list(passages(document.read(path)))
         except TooLarge as error:
             raise UnreadableNotes(str(error)) from None
+
+    def warn(self, site: Token, message: str) -> None:
+        self.warnings.append(f"{site.file}:{site.line}: {message}")
 
     def text(self, path: Path) -> str:
         if not path.resolve().is_relative_to(self.root.resolve()):
@@ -87,7 +90,7 @@ class Course:
     def tokens(self, path: Path) -> list[Token]:
         """The tokens of one file, with those of its declarations file put in their places."""
         text, name = self.text(path), os.path.normpath(path)
-        self._seen.add(path.resolve())
+        self.seen.add(path.resolve())
         if path.suffix.lower() == ".ipynb":
             try:
                 tokens = notebook_tokens(text, name)
@@ -107,7 +110,7 @@ class _Document:
     """One main file and what it includes, which share their macros."""
 
     def __init__(self, course: Course, folders: list[Path]) -> None:
-        self.course, self.folders = course, folders
+        self.course, self.folders, self.warn = course, folders, course.warn
         self.expander = Expander(self.include, self.warn)
         self.open: list[Path] = []
         self.includes = 0
@@ -123,9 +126,6 @@ class _Document:
         self.folders.insert(0, main.parent)
         preamble = self.course.text(main).partition("\\begin{document}")[0]
         self.expander.expand(tokenize(preamble, str(main)))
-
-    def warn(self, site: Token, message: str) -> None:
-        self.course.warnings.append(f"{site.file}:{site.line}: {message}")
 
     def include(self, name: str, suffix: str, site: Token) -> list[Token]:
         folders = [*self.folders, *(path.parent for path in reversed(self.open))]

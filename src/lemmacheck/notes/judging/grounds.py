@@ -1,0 +1,131 @@
+"""Whether a link that fails under every reading is the author's error, or context that the reader missed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from lemmacheck.notes.context.facts import Fact, trait
+from lemmacheck.notes.context.links import Question
+from lemmacheck.notes.context.notation import EQUALS
+from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, relation
+from lemmacheck.notes.judging.edits import edits
+from lemmacheck.notes.judging.readings import Attempt
+from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.claims import Lowered, lower
+from lemmacheck.notes.lowering.reading import Variable
+
+Holds = Callable[[Lowered | None], bool]
+MAX_DETOUR = 5  # steps of a chain
+MAX_GUESSES = 12
+
+# What a matrix of this name may be without the notes saying so.
+_CUSTOMARY = {"projector": "PHM", "orthogonal": "QUVOR", "diagonal": "DLS"}
+
+
+class Grounds(NamedTuple):
+    attempt: Attempt
+    reason: str
+    repair: Lowered | None = None
+
+
+def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds | None:
+    """A reason to trust one of the `failed` readings."""
+    likeliest = [attempt for attempt in failed if attempt.likeliest]
+    fullest = [attempt for attempt in likeliest if attempt.premise is None][-1:]
+    if not fullest or question.role == "assumed":
+        return None
+    accounted = _accounted_for(question, fullest[0].lowered)
+    if not accounted and (question.role == "doubted" or "other algebra" in question.scope.topics):
+        return None
+    for attempt in likeliest:
+        if _may_be_a_slip(question, attempt) and (found := _repaired(question, attempt, holds)):
+            return found if accounted or not excuse(question, attempt, holds, customary=True) else None
+    if accounted:
+        return Grounds(fullest[0], accounted)
+    if _is_detour(question, fullest[0], holds):
+        return Grounds(fullest[0], "the chain is true without this step")
+    return None
+
+
+def _is_meant_as_identity(link: Node, lowered: Lowered) -> bool:
+    """An equation between different symbols, such as Ax = b, is a condition on them."""
+    fewer, more = sorted((lowered.left, lowered.right), key=len)
+    if link.text in (*EQUALS, "\\sim"):
+        return fewer <= more and bool(fewer)
+    return bool(fewer & more) or bool(lowered.proposition.hypotheses and lowered.declared)
+
+
+def _accounted_for(question: Question, lowered: Lowered) -> str | None:
+    if lowered.opaque or lowered.peeled or question.role in ("defined", "doubted") or question.link.text == "\\ne":
+        return None
+    own = [variable for variable in lowered.variables if "count" not in variable.traits]
+    if lowered.declared and not own:
+        has_law = bool(lowered.proposition.randoms)
+        return "every symbol is declared" if has_law or _is_meant_as_identity(question.link, lowered) else None
+    is_stated = all(variable.atom.stem in question.introduced for variable in own) and question.link.size() > 5
+    if own and is_stated and not lowered.defined and _is_meant_as_identity(question.link, lowered):
+        return "its sentence says what every symbol is"
+    return None
+
+
+def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
+    """Whether a repair would be evidence, and not a coincidence."""
+    link, lowered = question.link, attempt.lowered
+    names = lowered.left | lowered.right
+    if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and link.args[0] in lowered.defined):
+        return False
+    if attempt.premise is not None:
+        return attempt.premise == question.above and link.symbols() == attempt.premise.symbols() and len(names) > 1
+    if link.text not in (*EQUALS, "\\sim"):
+        is_known = not lowered.opaque and not any("special" in variable.traits for variable in lowered.variables)
+        return is_known and not question.remark and lowered.left == lowered.right != frozenset()
+    if any(side in lowered.defined and side.is_atom for side in link.args) and link.size() < 10:
+        return False
+    return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right)
+
+
+def _repaired(question: Question, attempt: Attempt, holds: Holds) -> Grounds | None:
+    for what, link in edits(question.link):
+        if link != attempt.premise and holds(repair := attempt.applied_to(link, question)):
+            return Grounds(attempt, f"changing {what} makes it true", repair)
+    return None
+
+
+def _is_detour(question: Question, attempt: Attempt, holds: Holds) -> bool:
+    """Whether the chain leaves a value at or before this step, and comes back to it."""
+    sides, step, lowered = question.sides, question.step, attempt.lowered
+    if not question.is_equation_chain or lowered.opaque or not _is_meant_as_identity(question.link, lowered):
+        return False
+    spans = [(step, end) for end in range(step + 2, min(step + MAX_DETOUR, len(sides)))]
+    spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
+    links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
+    return any(holds(attempt.applied_to(link, question)) for link in links) and not excuse(question, attempt, holds)
+
+
+def excuse(question: Question, attempt: Attempt, holds: Holds, *, customary: bool = False) -> str | None:
+    """The declaration under which the link holds. A `customary` one is such as authors leave unsaid."""
+    before = set(attempt.lowered.text.split("\n"))
+    for facts in list(_guesses(attempt.lowered.variables, customary))[:MAX_GUESSES]:
+        with suppress(Misfit):
+            scope, answers = question.scope.adding(*facts), attempt.lowered.choices.answers
+            lowered = lower(question.link, scope, answers, bare=attempt.bare, premise=attempt.premise, attempts=1)
+            if lowered.text != attempt.lowered.text and holds(lowered):
+                return "; ".join(line for line in lowered.text.split("\n")[:-1] if line not in before)
+    return None
+
+
+def _guesses(variables: list[Variable], customary: bool) -> Iterator[list[Fact]]:
+    known = [variable for variable in variables if not variable.opaque]
+    numbers = [variable.atom for variable in known if variable.value.rank == 0 or "members" in variable.traits]
+    positive = [Fact("bound", atom, relation(">", atom, ZERO)) for atom in numbers]
+    yield positive
+    yield positive + [Fact("bound", atom, relation("<", atom, ONE)) for atom in numbers if atom.stem not in "nN"]
+    matrices = [variable for variable in known if variable.value.rank == 2]
+    plain = [variable for variable in matrices if not (customary and "transposed" in variable.traits)]
+    yield from ([trait(variable.atom, word) for variable in plain] for word in ("symmetric", "pd"))
+    for variable in matrices:
+        words = [word for word, names in _CUSTOMARY.items() if not customary or variable.atom.stem[0] in names]
+        yield from ([trait(variable.atom, word)] for word in words)
+    if not customary:
+        yield [trait(variable.atom, "unit") for variable in known if variable.value.rank == 1]
+        yield [trait(variable.atom, "centred") for variable in known if "drawn" in variable.traits]

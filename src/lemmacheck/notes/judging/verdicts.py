@@ -1,0 +1,122 @@
+"""The verdict on one link."""
+
+from dataclasses import replace
+
+from lemmacheck import checking
+from lemmacheck.checking import Claim, Result, Settings, Verdict
+from lemmacheck.notes.context import notation
+from lemmacheck.notes.context.links import Question
+from lemmacheck.notes.formulas.tree import MOMENTS
+from lemmacheck.notes.judging.edits import edits
+from lemmacheck.notes.judging.grounds import excuse, grounds
+from lemmacheck.notes.judging.readings import Attempt, attempts
+from lemmacheck.notes.judging.screen import Screen
+from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.claims import Lowered, lower
+
+
+def judge(question: Question, settings: Settings) -> Result:
+    link = question.link
+    if unread := next((side for side in link.args if side.op == "unread"), None):
+        return _result(Verdict.UNREAD, f"Its notation is not understood: `{unread.text}`")
+    if link.text in (":=", "=:") and any(map(notation.is_head, link.args)):
+        return _result(Verdict.DEFINITION, "It introduces a symbol.")
+    screen, misfits = Screen(settings.seed), list[Misfit]()
+    failed, undecided = list[Attempt](), list[Attempt]()
+    for attempt in attempts(question, misfits):
+        outcome = screen(attempt.lowered)
+        if outcome and not _is_circular(question, attempt):
+            result = checking.check(_claim(attempt.lowered), settings)
+            if result.verdict.holds:
+                return result
+            outcome = False if result.verdict == Verdict.REFUTED else None
+        if outcome is not True:
+            (undecided if outcome is None else failed).append(attempt)
+    if not any(attempt.likeliest and attempt.premise is None for attempt in undecided):
+        if found := grounds(question, failed, screen.holds):
+            charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.", found.attempt.lowered)
+            result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
+            if result.verdict == Verdict.REFUTED:
+                return result
+    if reason := _introduces(question):
+        return _result(Verdict.DEFINITION, reason)
+    if not failed and not undecided:
+        return _misfit(question, misfits, screen)
+    return _unsettled(question, failed, undecided, screen)
+
+
+def witnessed(charge: Result, settings: Settings) -> Result:
+    """An accusation with its counterexample, or else whatever the full check finds."""
+    result = checking.check(Claim.from_text(charge.claim.text), settings)
+    return replace(result, reason=charge.reason, repairs=charge.repairs) if result.verdict.is_error else result
+
+
+def _claim(lowered: Lowered) -> Claim:
+    return Claim(text=lowered.text, proposition=lowered.proposition)
+
+
+def _result(verdict: Verdict, reason: str, lowered: Lowered | None = None) -> Result:
+    return Result(claim=_claim(lowered) if lowered else Claim(text=""), verdict=verdict, reason=reason)
+
+
+def _is_circular(question: Question, attempt: Attempt) -> bool:
+    """A hypothesis holds of the symbols that were declared to meet it, and that checks nothing."""
+    lowered = attempt.lowered
+    is_condition = notation.is_bound(question.link) or notation.structure(question.link) is not None
+    return (is_condition and not lowered.defined and not lowered.declared) or (
+        question.role == "assumed" and bool(lowered.proposition.hypotheses)
+    )
+
+
+def _introduces(question: Question) -> str | None:
+    link = question.link
+    left, right = link.args
+    if notation.is_bound(link) or notation.structure(link) or (link.text == "\\sim" and question.step == 0):
+        return "It states a hypothesis."
+    is_first, is_last = question.step == 0, question.step == len(question.sides) - 2
+    is_named = (is_first and notation.is_head(left)) or (is_last and right.is_atom and right not in left.walk())
+    if link.text in notation.EQUALS and (
+        is_named or (is_first and left.is_call(*MOMENTS) and question.role == "defined")
+    ):
+        return "It introduces a symbol."
+    if question.role == "assumed" or (question.role == "defined" and len(question.sides) == 2):
+        return "It states a hypothesis."
+    return "It repeats an earlier line." if question.repeats else None
+
+
+def _misfit(question: Question, misfits: list[Misfit], screen: Screen) -> Result:
+    """No reading has fitting shapes. That is the author's error if one transpose gives a true line."""
+    reason = str(misfits[0]) if misfits else "it has no reading"
+    for what, link in edits(question.link) if misfits and misfits[0].blamed and question.role == "asserted" else ():
+        for bare in (True, False) if what == "a transpose" else ():
+            try:
+                repair = lower(link, question.scope, {}, bare=bare, attempts=3)
+            except Misfit:
+                continue
+            if screen.holds(repair):
+                result = _result(Verdict.ILL_FORMED, f"As written {reason}; changing {what} makes it true.")
+                return replace(result, repairs=(repair.text,))
+    return _result(Verdict.UNREAD, f"It has no reading as a claim: `{reason}`")
+
+
+def _unsettled(question: Question, failed: list[Attempt], undecided: list[Attempt], screen: Screen) -> Result:
+    own = [attempt for attempt in failed + undecided if attempt.premise is None and attempt.likeliest]
+    attempt = min(own or failed + undecided, key=lambda attempt: (len(attempt.lowered.opaque), attempt.bare))
+    lowered = attempt.lowered
+    if lowered.opaque:
+        names = ", ".join(variable.value.text for variable in lowered.opaque[:3])
+        return _result(Verdict.UNREAD, f"It rests on a term that the notes leave abstract: `{names}`", lowered)
+    if attempt in undecided:
+        return _result(Verdict.INCONCLUSIVE, "As read, no case could be evaluated.", lowered)
+    if lowered.left & lowered.right and (missing := excuse(question, attempt, screen.holds)):
+        return _result(Verdict.INCONCLUSIVE, f"It holds if this is meant: `lemmacheck: {missing}`", lowered)
+    loose = sorted((lowered.left ^ lowered.right) - lowered.declared)
+    declarations = "; ".join(
+        line for line in lowered.text.split("\n")[:-1] if line not in question.scope.declarations
+    )
+    advice = (
+        f"say what {loose[0]} is: `lemmacheck: {loose[0]} = ...`"
+        if loose
+        else f"if this is all that is meant, add `lemmacheck: {declarations}`"
+    )
+    return _result(Verdict.INCONCLUSIVE, f"It fails as read, but context may be missing; {advice}", lowered)
