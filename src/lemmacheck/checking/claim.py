@@ -46,7 +46,7 @@ class Claim:
     def examples(self, *, max_size: int = 6, max_condition: float | None = None) -> SearchStrategy[dict[str, Any]]:
         """A Hypothesis strategy of NumPy values, by name, that meet the hypotheses.
 
-        `max_condition` bounds the condition number of every matrix, which then has full rank where its domain allows.
+        `max_condition` bounds the condition number of each matrix, which then has full rank if its domain allows.
         """
         from lemmacheck.checking.testing import examples
 

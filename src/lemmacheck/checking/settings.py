@@ -8,7 +8,7 @@ from pathlib import Path
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """With neither `cases` nor `seconds`, the budget is a fixed amount of counted work, so a run repeats exactly."""
+    """With neither `cases` nor `seconds`, the budget is a fixed amount of counted work, so that a run repeats."""
 
     cases: int | None = None
     seconds: float | None = None

@@ -44,9 +44,10 @@ class Witness:
         values: dict[str, Any] = {size.data: value for size, value in point.sizes.items()}
         for symbol, array in point.values.items():
             values[symbol.data] = _each((lambda x: int(x.p)) if is_integer_symbol(symbol) else _exactly, array)
+        values |= {symbol.data: to_text(tree) for symbol, tree in point.formulas.items()}
         sides: tuple[Side, ...] = ()
         with ctx.workprec(_BITS), suppress(Undecided, Undefined, OverflowError):
-            ev = meaning.exact(point.sizes, point.values, point.choice)
+            ev = point.under(meaning.exact)
             with suppress(Undecided):  # evaluated in the judge's order, so that the eigenvectors are the judge's
                 all(map(ev, (*meaning.proposition.hypotheses, meaning.proposition.goal)))
             values |= _chosen_eigenvectors(proposition, ev)

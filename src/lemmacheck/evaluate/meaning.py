@@ -31,6 +31,11 @@ class Meaning:
         """What a batch in floats costs at these sizes."""
         return estimate((*self.proposition.hypotheses, self.proposition.goal), sizes)
 
+    def exact_work(self, sizes: Mapping[Node, int]) -> float:
+        """What judging one point costs, in nanoseconds."""
+        work = self.work(sizes)
+        return 4e5 + 3 * work.per_batch + 150 * work.per_case * (1 + work.entries**0.5 / 8)
+
     def remarks(self) -> tuple[str, ...]:
         """What a reader should know about the evaluations so far, such as how far into a tail they looked."""
         return ()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from lemmacheck.evaluate.floats import Floats
+from lemmacheck.evaluate.floats import Floats, quadrature, search
 from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, sizes
 from lemmacheck.language.tree import SYMBOLS
@@ -29,6 +29,8 @@ _FACTORISATIONS = {
     "proj": 4.0,
     **dict.fromkeys(("eigvecs", "powm", "logm", "expm"), 2.6),
 }
+# Binders with no finite range: how often the body is called, and at how many points in all.
+_SAMPLED = {"integral_over": quadrature.effort, "series_over": quadrature.effort, "search_over": search.effort}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,10 @@ def estimate(trees: Iterable[Node], counts: Mapping[Node, int]) -> Work:
             return visit(definition(tree), counts, loops)
         try:
             own = _own_work(tree, counts)
-            if tree.is_binder and (index := tree.args[0]).domain.op == "range":
+            if tree.op in _SAMPLED:
+                index = tree.args[0]
+                loops, counts = {**loops, index: _SAMPLED[tree.op](tree)}, {**counts, index: 8}
+            elif tree.is_binder and (index := tree.args[0]).domain.op == "range":
                 start, stop, step = (sizes.whole(end, counts) for end in index.domain.args)
                 rounds = range(start, stop, step or 1)
                 length = max(1, len(rounds))

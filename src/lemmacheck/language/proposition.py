@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from lemmacheck.language import rewrite
+from lemmacheck.language.calculus.derivatives import under_conventions
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.sizes import SIZE_DOMAIN
 from lemmacheck.language.text import to_text
@@ -25,8 +27,8 @@ class Proposition:
         hypotheses = tuple(hypotheses)
         nodes = list(walk(*declared, *hypotheses, goal))
         symbols = tuple(tree for tree in nodes if tree.op in ("variable", "random"))
-        names = [tree.data for tree in nodes if tree in symbols or _is_definition(tree)]
-        if repeated := next((name for name in names if names.count(name) > 1), None):
+        names = Counter(tree.data for tree in (*symbols, *filter(_is_definition, nodes)))
+        if repeated := next((name for name, times in names.items() if times > 1), None):
             raise IllFormed(f"`{repeated}` names two different things")
         return cls(symbols, hypotheses, goal)
 
@@ -37,8 +39,9 @@ class Proposition:
     @cached_property
     def plain(self) -> Proposition:
         """The form that engines work on: no notation, and the hypotheses split at `and`."""
-        parts = (part for tree in self.hypotheses for part in rewrite.conjuncts(rewrite.plain(tree)))
-        return Proposition.of(rewrite.plain(self.goal), parts, self.symbols)
+        hypotheses = (rewrite.plain(under_conventions(tree, "and")) for tree in self.hypotheses)
+        parts = (part for tree in hypotheses for part in rewrite.conjuncts(tree))
+        return Proposition.of(rewrite.plain(under_conventions(self.goal, "or")), parts, self.symbols)
 
     @cached_property
     def variables(self) -> tuple[Node, ...]:

@@ -91,7 +91,9 @@ def rational(tree: Node, values: Mapping[Node, Any]) -> Rational:
         return value.numerator if value.denominator == 1 else value
     if tree.op in SYMBOLS:
         return int(values[tree])
-    return RATIONAL_RULES[tree.op](*(rational(arg, values) for arg in tree.args))
+    result = RATIONAL_RULES[tree.op](*(rational(arg, values) for arg in tree.args))
+    _within_limit(max(result.numerator.bit_length(), result.denominator.bit_length()) * math.log10(2) - 1)
+    return result
 
 
 def whole(tree: Node, values: Mapping[Node, Any]) -> int:

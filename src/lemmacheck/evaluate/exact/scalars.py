@@ -21,6 +21,10 @@ class Undecided(ArithmeticError):
     """The working precision cannot tell."""
 
 
+class Tied(Undecided):
+    """The two sides of a relation agree to the working precision."""
+
+
 def rational(value: Fraction | int | fmpq) -> fmpq:
     return value if isinstance(value, fmpq) else fmpq(value.numerator, value.denominator)
 

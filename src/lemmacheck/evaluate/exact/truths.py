@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lemmacheck.evaluate.exact import scalars, spectra
-from lemmacheck.evaluate.exact.scalars import Undecided
+from lemmacheck.evaluate.exact.scalars import Tied, Undecided
 from lemmacheck.evaluate.exact.values import each_round, is_symmetric
 from lemmacheck.evaluate.interpreter import Rule
 from lemmacheck.language import Node, facts, sizes
@@ -27,7 +27,7 @@ def _every_entry(accepts: Callable[[int], bool]) -> Rule:
             except Undecided:
                 undecided = True  # another entry may still fail for certain
         if undecided:
-            raise Undecided
+            raise Tied
         return True
 
     return rule
@@ -49,7 +49,10 @@ def _loewner(ev: Exact, relation: Node) -> bool:
         if spectra.is_semidefinite(gap + gap.T):
             raise
         return False  # whether or not it is symmetric
-    return symmetric and spectra.is_semidefinite(gap)
+    try:
+        return symmetric and spectra.is_semidefinite(gap)
+    except Undecided:
+        raise Tied from None
 
 
 RULES: dict[str, Rule] = {

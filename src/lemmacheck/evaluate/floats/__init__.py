@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmacheck.evaluate.floats import margins, values
+from lemmacheck.evaluate.floats import margins, quadrature, search, special, values
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, flat
 from lemmacheck.language import Node
 
@@ -22,7 +22,7 @@ _UNROUNDED = frozenset(MOVEMENT) - {"+", "-", "*", "cumsum", "cumprod"} | {"rank
 class Floats(Interpreter):
     """Gives an array for a quantity and a margin for a statement. Use it under `np.errstate(all="ignore")`."""
 
-    rules = MOVEMENT | values.RULES | margins.RULES
+    rules = MOVEMENT | values.RULES | special.RULES | margins.RULES | quadrature.RULES | search.RULES
 
     by_terms = False  # whether margins are relative to the terms of each side, and not its value
     jitter: np.random.Generator | None = None  # if set, rounds every result anew, to show what is only noise
@@ -33,8 +33,13 @@ class Floats(Interpreter):
 
     def apply(self, rule: Rule, tree: Node) -> Any:
         value = rule(self, tree)
-        if self.jitter is None or tree.truth or tree.op in _UNROUNDED:
-            return value
+        return (
+            value if self.jitter is None or tree.truth or tree.op in _UNROUNDED else self.rounded_anew(value, tree)
+        )
+
+    def rounded_anew(self, value: Array, tree: Node) -> Array:
+        """A value with another rounding error. A small integer is taken to have none."""
+        assert self.jitter is not None
         size = flat(self, np.abs(value)).max(0, initial=0.0) if tree.op in _NORMWISE else np.abs(value)
         exact = (value == np.round(value)) & (size < 1e6) & (value != 0)
         return np.where(exact, value, value + size * self.jitter.normal(0, _ROUNDING, value.shape))

@@ -7,6 +7,7 @@ A margin is relative to the size of the sides. Sides within `TIE` of each other 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from lemmacheck.evaluate.floats import kernels
 from lemmacheck.evaluate.floats.values import ASYMMETRY, asymmetry, each_round, or_nan
 from lemmacheck.evaluate.interpreter import Array, Rule, flat
-from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes
+from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes, walk
 from lemmacheck.language.text import UNBOUNDED
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 TIE = 1e-12
 _TINY = 1e-300
+# Operations that err by more than rounding, and how near two sides with one of them count as equal.
+_APPROXIMATE = {"integral_over": 1e-10, "series_over": 1e-10, "search_over": 1e-4}
 # Operations whose result may be small only because larger terms cancel.
 _CANCELLING = frozenset({"neg", "abs", "T", "sum", "max", "index", "diag", "eigvals", "svdvals", "sort", "cumsum"})
 
@@ -40,6 +43,8 @@ def _terms(ev: Floats, tree: Node) -> Array:
         return _terms(ev, tree.args[0]) * _terms(ev, tree.args[1])
     if tree.op == "/" and not tree.args[1].shape:
         return _terms(ev, tree.args[0]) / _size(ev, tree.args[1])
+    if tree.op == "**" and sizes.constant(tree.args[1]) in (2, 3, 4):
+        return _terms(ev, tree.args[0]) ** float(sizes.whole(tree.args[1], {}))
     if tree.op in _CANCELLING:
         return _terms(ev, tree.args[0])
     if tree.op == "det":
@@ -56,12 +61,18 @@ def _scale(ev: Floats, relation: Node) -> Array:
     return result
 
 
+@lru_cache(maxsize=1024)
+def _accuracy(relation: Node) -> float:
+    return max(_APPROXIMATE.get(part.op, 0.0) for part in walk(relation))
+
+
 def residuals(ev: Floats, relation: Node) -> Array:
     """Left minus right, relative to their size, with one row for each entry."""
     left, right = map(ev, relation.args)
     if relation.op != "==" and any(side in UNBOUNDED for side in relation.args):
         return flat(ev, np.sign(left - right))
-    return flat(ev, (left - right) / _scale(ev, relation))
+    gaps = flat(ev, (left - right) / _scale(ev, relation))
+    return np.where(np.abs(gaps) < accuracy, 0.0, gaps) if (accuracy := _accuracy(relation)) else gaps
 
 
 def _excess(ev: Floats, relation: Node) -> Array:

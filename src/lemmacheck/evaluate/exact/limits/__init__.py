@@ -1,0 +1,125 @@
+"""Enclosures of integrals and series: flint's quadrature or a partial sum, plus a bound on what is left."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from flint import acb, arb, ctx, fmpq
+
+from lemmacheck.evaluate.exact.limits import analytic
+from lemmacheck.evaluate.exact.limits.formulas import Scalar, formulas
+from lemmacheck.evaluate.exact.limits.tails import Growth, Tail, area
+from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare
+from lemmacheck.evaluate.exact.values import entrywise
+from lemmacheck.evaluate.interpreter import Array, Rule, eager
+from lemmacheck.language import Node
+from lemmacheck.language.text import UNBOUNDED
+
+if TYPE_CHECKING:
+    from lemmacheck.evaluate.exact import Exact
+
+_GOAL = 2.0**-56  # the relative accuracy aimed at
+_MOST_BITS = 256  # more working precision would not narrow the enclosure
+_EVALUATIONS = 8_000  # for one stretch
+_OCTAVES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96)  # how far out, or how near a finite end, a tail starts
+_TERMS = (16, 32, 64, 128, 256, 512, 1024, 2048)
+
+
+def _bounded(bound: Callable[[int], arb], starts: Iterable[int]) -> Iterator[tuple[int, arb]]:
+    """The starts from which a tail can be bounded, with the bounds."""
+    for start in starts:
+        try:
+            yield start, bound(start)
+        except Undecided:
+            continue
+
+
+def _quadrature(f: analytic.Function, a: Real, b: Real, size: arb) -> arb:
+    floor = (size.abs_lower() * _GOAL).lower()
+    value: arb = acb.integral(f, a, b, rel_tol=_GOAL, abs_tol=floor, eval_limit=_EVALUATIONS, use_heap=True).real
+    if not value.is_finite():
+        raise Undecided
+    return value
+
+
+def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
+    """The integral between a point and an end on this side of it. None is infinitely far."""
+    unit = abs(end - middle) if end is not None else fmpq(1)
+
+    def tail(octaves: int) -> Tail:
+        if end is None:
+            return Tail(middle, fmpq(side * 2**octaves), 1)
+        return Tail(end, -side * unit / 2**octaves, -1)
+
+    def rest(octaves: int) -> arb:
+        t = tail(octaves)
+        speed = fmpq(t.direction - 1)
+        return area(t(f) * Growth(abs(arb(t.scale)), speed, speed))
+
+    function, reached, total, best = analytic.function(f), middle, arb(0), None
+    for octaves, left in _bounded(rest, _OCTAVES):
+        start = tail(octaves).origin + tail(octaves).scale
+        try:
+            total += side * _quadrature(function, reached, start, total)
+        except Undecided:
+            break
+        reached, best = start, total + left if best is None or (total + left).rad() < best.rad() else best
+        if left.rad() <= _GOAL * total.abs_upper() or total.rad() >= left.rad():
+            break
+    if best is None:
+        raise Undecided
+    return best
+
+
+def _integral(ev: Exact, tree: Node) -> Array:
+    if ctx.prec > _MOST_BITS:
+        raise Undecided
+    ends = tree.args[0].domain.args
+    a, b = (ev(end)[0] for end in ends)
+    if any(not arb(x).is_finite() and end not in UNBOUNDED for x, end in zip((a, b), ends, strict=True)):
+        raise Undecided
+    if (order := 0 if ends[0] is ends[1] else compare(b, a)) == 0:
+        return ev.spread(ev.number(0), tree)
+    lo, hi = (x if arb(x).is_finite() else None for x in (a, b)[::order])
+    if lo is not None and hi is not None:
+        middle = (lo + hi) / 2
+    else:
+        middle = lo + 1 if lo is not None else hi - 1 if hi is not None else fmpq(0)
+    result: Array = entrywise(lambda f: order * (_towards(f, middle, lo, -1) + _towards(f, middle, hi, 1)))(
+        formulas(ev, tree)
+    )
+    return result
+
+
+def _series(ev: Exact, tree: Node) -> Array:
+    if ctx.prec > _MOST_BITS:
+        raise Undecided
+    k, body = tree.args
+    start, step = ev.whole(k.domain.args[0]), ev.whole(k.domain.args[2])
+    entries = formulas(ev, tree)
+
+    def rest(f: Scalar, terms: int) -> arb:
+        """Falling terms sum to their integral, plus at most the first one."""
+        if (first := start + step * terms) < 1:
+            raise Undecided
+        g = Tail(fmpq(0), fmpq(first), 1, whole=True)(f).plain()
+        return area(g) * first / step + g.factor.union(arb(0))
+
+    total, done, best = ev.spread(ev.number(0), tree), 0, None
+    for terms, left in _bounded(lambda terms: entrywise(functools.partial(rest, terms=terms))(entries), _TERMS):
+        total = sum((ev.at(k, start + step * j)(body) for j in range(done, terms)), total)
+        done, best = terms, total + left
+        if all(x.rad() <= _GOAL * x.abs_lower() for x in best.flat):
+            break
+    if best is None:
+        raise Undecided
+    return best
+
+
+def _around(x: Real) -> arb:
+    return x + arb(0, 2.0**-60) * (1 if x == 0 else x)
+
+
+RULES: dict[str, Rule] = {"integral_over": _integral, "series_over": _series, "around": eager(entrywise(_around))}

@@ -1,0 +1,163 @@
+"""Random parameters, in the styles that break claims: ties, zeros, corners, low rank and extreme scales."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from hypothesis_matrices.charts import Block
+from lemmacheck.evaluate import Array
+from lemmacheck.hunt.space import Space
+
+Style = Callable[[Generator, Block, int], Array]
+
+_DECADES = (1, 1, 2, 2, 4, 8, 16, 40, 100, 300)
+
+
+def pick(rng: Generator, options: tuple[float, ...]) -> float:
+    return options[rng.integers(len(options))]
+
+
+def _powers_of_ten(rng: Generator, *shape: int) -> Array:
+    return np.exp(rng.uniform(-1, 1, shape) * pick(rng, _DECADES) * np.log(10))
+
+
+def generic(rng: Generator, block: Block, cases: int) -> Array:
+    values = rng.standard_normal((block.count, cases))
+    return values / np.sqrt(block.shape[0]) if block.role == "angles" else values
+
+
+def _uniform(rng: Generator, block: Block, cases: int) -> Array:
+    return rng.uniform(pick(rng, (-1, 0)), 1, (block.count, cases))
+
+
+def _scaled(rng: Generator, block: Block, cases: int) -> Array:
+    return generic(rng, block, cases) * _powers_of_ten(rng, cases)
+
+
+def _resized(rng: Generator, block: Block, cases: int) -> Array:
+    return generic(rng, block, cases) * 10 ** rng.uniform(-3, 3, cases)
+
+
+def _graded(rng: Generator, block: Block, cases: int) -> Array:
+    return generic(rng, block, cases) * _powers_of_ten(rng, block.count, cases)
+
+
+def _badly_scaled(rng: Generator, block: Block, cases: int) -> Array:
+    """Each row or each column in units of its own."""
+    values = (generic if rng.random() < 0.7 else integers)(rng, block, cases)
+    for length, place in zip(block.shape, block.places, strict=True):
+        if rng.random() < 0.7:
+            values *= np.exp2(np.round(np.log2(_powers_of_ten(rng, length, cases))))[place]
+    return values
+
+
+def integers(rng: Generator, block: Block, cases: int) -> Array:
+    most = int(pick(rng, (1, 1, 2, 2, 3, 5, 9)))
+    return rng.integers(-most * (rng.random() < 0.7), most + 1, (block.count, cases), np.int8).astype(float)
+
+
+def _corners(rng: Generator, block: Block, cases: int) -> Array:
+    return np.where(rng.random((block.count, cases)) < rng.random(cases), 1.0, pick(rng, (-1.0, 0.0)))
+
+
+def _sparse(rng: Generator, block: Block, cases: int) -> Array:
+    density = (1 + block.count) ** -rng.random(cases)
+    values = (generic, integers, _graded)[rng.integers(3)](rng, block, cases)
+    return values * (rng.random(values.shape) < density)
+
+
+def _repeated(rng: Generator, block: Block, cases: int) -> Array:
+    """Two or three distinct values."""
+    levels = (generic, integers, _graded)[rng.integers(3)](rng, Block((3,)), cases)
+    marks = rng.random((block.count, cases))
+    return np.where(
+        marks < rng.random(cases), levels[0], np.where(marks < pick(rng, (0.8, 1)), levels[1], levels[2])
+    )
+
+
+def _plain(rng: Generator, block: Block, cases: int) -> Array:
+    """No rotation, a diagonal matrix, or a constant vector."""
+    if len(block.shape) == 2:
+        diagonal = (generic, integers, _graded, _corners)[rng.integers(4)](rng, Block(block.shape[:1]), cases)
+        return diagonal[block.places[0]] * (block.places[0] == block.places[1])[:, None]
+    return np.repeat(integers(rng, Block(()), cases), block.count, 0) * (block.role != "angles")
+
+
+def _nearly(rng: Generator, block: Block, cases: int) -> Array:
+    """Just beside a structure."""
+    exact = (_plain, _repeated, _corners, _collinear)[rng.integers(4)](rng, block, cases)
+    return exact + generic(rng, block, cases) * 10 ** -rng.uniform(0.5, 7, cases)
+
+
+def _collinear(rng: Generator, block: Block, cases: int) -> Array:
+    """Columns that are zero, duplicated, multiples of one another, or one-hot."""
+    if len(block.shape) != 2 or not block.count:
+        return _repeated(rng, block, cases)
+    rows, columns = block.shape
+    if rng.random() < 0.2:
+        return block.pack(1.0 * (rng.integers(columns, size=(rows, 1, cases)) == np.arange(columns)[:, None]))
+    full = (generic if rng.random() < 0.5 else integers)(rng, Block(block.shape), cases).reshape(
+        rows, columns, cases
+    )
+    rank = rng.integers(1, columns + 1, cases)
+    multiples = full[:, :1] * pick(rng, (0, 0, 1, -2))
+    return block.pack(np.where(np.arange(columns)[:, None] < rank, full, multiples))
+
+
+def _patterned(rng: Generator, block: Block, cases: int) -> Array:
+    """A smooth function of the position: powers, geometric decay, waves, bands and triangles."""
+    first, last = (block.places[0], block.places[-1]) if block.shape else (np.zeros(1), np.zeros(1))
+    positions = (first,) if len(block.shape) < 2 else (first - last, abs(first - last), first + last, first * last)
+    k = positions[rng.integers(len(positions))][:, None].astype(float)
+    rate = np.where(rng.random(cases) < 0.5, rng.normal(0, 1, cases), rng.integers(-2, 3, cases) / 2)
+    match rng.integers(4):
+        case 0:
+            return (1 + abs(k)) ** rate * (k >= 0)
+        case 1:
+            return np.exp(-k * abs(rate)) * pick(rng, (1, 1, -1)) ** k * (k >= 0)
+        case 2:
+            return np.cos((k + rng.integers(3, size=cases) / 2) * rate * np.pi / (1 + k.max(initial=0)) - np.pi / 2)
+    ends = integers(rng, Block((3,)), cases)
+    return np.where(k == 0, ends[0], np.where(k > 0, ends[1], ends[2]) * (abs(k) <= pick(rng, (1, 1, np.inf))))
+
+
+STRUCTURED: tuple[Style, ...] = (integers, integers, _corners, _sparse, _repeated, _plain, _collinear, _patterned)
+SCALED: tuple[Style, ...] = (_scaled, _scaled, _graded, _badly_scaled, _nearly)
+SMOOTH: tuple[Style, ...] = (generic, generic, _uniform)
+GENERIC: tuple[Style, ...] = (generic, _uniform, _resized)
+STYLES = SMOOTH + STRUCTURED + SCALED
+
+
+def draw(rng: Generator, space: Space, cases: int, styles: tuple[Style, ...] = STYLES, groups: int = 4) -> Array:
+    """A batch in groups of cases, in each of which every block has one style."""
+    parameters = np.empty((space.dimension, cases))
+    ends = np.linspace(0, cases, min(groups, cases) + 1).astype(int)
+    for start, stop in itertools.pairwise(ends):
+        common = styles[rng.integers(len(styles))] if rng.random() < 0.5 else None
+        tied = len(styles) > len(SMOOTH) and rng.random() < 0.25
+        twins: dict[Block, Array] = {}
+        for _, block, rows in space.blocks:
+            if tied and block in twins and rng.random() < 0.8:
+                values = _tied(rng, block, twins[block])
+            else:
+                values = (common or styles[rng.integers(len(styles))])(rng, block, int(stop - start))
+            parameters[rows, start:stop] = twins[block] = values
+    return parameters
+
+
+def _tied(rng: Generator, block: Block, other: Array) -> Array:
+    """A copy of another block: exact, scaled, shuffled or slightly moved."""
+    cases = other.shape[1]
+    match rng.integers(5):
+        case 0:
+            return other * rng.integers(-2, 3, cases)
+        case 1:
+            return other[rng.permutation(block.count)]
+        case 2:
+            return other * (1 + generic(rng, block, cases) * 10 ** -rng.uniform(0, 6, cases))
+    noise = (generic if rng.random() < 0.6 else _sparse)(rng, block, cases)
+    return other + noise * 10 ** -rng.uniform(0, 6, cases)

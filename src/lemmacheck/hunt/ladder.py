@@ -1,0 +1,111 @@
+"""Which sizes to try: a ladder of rungs, each reaching further above the least sizes than the one below."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from lemmacheck.evaluate import Meaning
+from lemmacheck.evaluate.work import Work
+from lemmacheck.language import Node, Undefined, sizes
+from lemmacheck.language.membership import conditions
+
+Sizes = Mapping[Node, int]
+
+REACH = (0, 1, 2, 3, 4, 5, 6, 7, 9, 11, 15, 23, 31, 47, 63, 99, 149, 255, 399, 699)
+_TRIES = 12
+_RANKED = ("stiefel", "projector")
+
+
+class Ladder:
+    def __init__(self, meaning: Meaning) -> None:
+        self.meaning = meaning
+        self.symbols = meaning.proposition.sizes
+        stated = (*meaning.proposition.hypotheses, *(c for s in self.symbols for c in conditions(s)))
+        # Hypotheses on the sizes alone are met here, and cost no cases.
+        self.hypotheses = tuple(tree for tree in stated if tree.free.issubset(self.symbols))
+        self.too_large = ""  # the limit that some sizes passed
+        self._work: dict[tuple[int, ...], Work | None] = {}
+        self._least = dict.fromkeys(self.symbols, -math.inf)
+        for symbol in self.symbols:
+            self._least[symbol] = self._least_value(symbol)
+
+    def _least_value(self, symbol: Node) -> float:
+        """A lower bound that a hypothesis such as `n >= 7` sets, so that the ladder starts there."""
+        bounds = [-math.inf]
+        for tree in self.hypotheses:
+            if (
+                tree.op in ("<", "<=")
+                and tree.args[1] is symbol
+                and (lo := sizes.constant(tree.args[0])) is not None
+            ):
+                bounds.append(math.floor(lo) + 1 if tree.op == "<" else math.ceil(lo))
+        return max(bounds)
+
+    def draw(self, rng: np.random.Generator, rung: int) -> Sizes | None:
+        """Admissible sizes on this rung, if a few tries find any."""
+        for _ in range(_TRIES if self.symbols else 1):
+            reach = int(rng.integers(REACH[rung - 1] + 1, REACH[rung] + 1)) if rung else 0
+            chosen: dict[Node, int] = {}
+            leader = rng.integers(len(self.symbols) or 1)
+            for position, symbol in enumerate(self.symbols):
+                far = position == leader or rng.random() < 0.3
+                near = rng.integers(min(reach, 2) + 1) if rng.random() < 0.3 else rng.integers(reach + 1)
+                chosen[symbol] = self._value(rng, symbol, chosen, reach if far else int(near))
+            if self.work(chosen):
+                return chosen
+        return None
+
+    def _value(self, rng: np.random.Generator, symbol: Node, earlier: Sizes, offset: int) -> int:
+        def bound(tree: Node, default: float) -> float:
+            try:
+                return float(sizes.rational(tree, earlier)) if sizes.is_count(tree) else default
+            except (KeyError, Undefined, OverflowError):
+                return default
+
+        lo = max(bound(symbol.domain.args[0], -math.inf), self._least[symbol])
+        hi = bound(symbol.domain.args[1], math.inf)
+        if lo == -math.inf:
+            return math.floor(hi) - offset if hi < math.inf else offset * int(rng.choice([-1, 1]))
+        if (value := math.ceil(lo) + offset) <= hi or lo > hi:
+            return value
+        return math.floor(hi) if rng.random() < 0.4 else int(rng.integers(math.ceil(lo), max(lo, hi) + 1))
+
+    def work(self, chosen: Sizes) -> Work | None:
+        """What a batch costs at these sizes, or None if they are not admissible."""
+        key = tuple(chosen[symbol] for symbol in self.symbols)
+        if key not in self._work:
+            try:
+                self._work[key] = self.meaning.work(chosen) + Work(1, 1, 1) if self._admits(chosen) else None
+            except Undefined:
+                self._work[key] = None
+            except OverflowError as error:
+                self._work[key], self.too_large = None, str(error)
+        return self._work[key]
+
+    def _admits(self, chosen: Sizes) -> bool:
+        for symbol in self.meaning.proposition.symbols:
+            if 0 in sizes.dimensions(symbol, chosen):
+                return False
+            if (domain := symbol.domain).op in (*_RANKED, "lowrank"):
+                most = sizes.whole(domain.args[0], chosen) if domain.op in _RANKED else math.inf
+                if not 0 <= sizes.whole(domain.args[-1], chosen) <= most:
+                    return False
+        floats = self.meaning.floats(chosen, {})
+        return all(floats.margin(tree)[0] < 0 for tree in self.hypotheses)
+
+    def smaller(self, chosen: Sizes) -> list[Sizes]:
+        """Admissible sizes just below these, or far below, the least first."""
+        groups = [*([symbol] for symbol in self.symbols), self.symbols]
+        found = {
+            tuple(
+                max(1, chosen[s] - step(chosen[s])) if s in group and chosen[s] > 1 else chosen[s]
+                for s in self.symbols
+            )
+            for group in groups
+            for step in (lambda n: 1, lambda n: n // 2, lambda n: n // 8, lambda n: n - 1, lambda n: max(0, n - 2))
+        }
+        candidates = (dict(zip(self.symbols, key, strict=True)) for key in sorted(found, key=lambda k: (sum(k), k)))
+        return [candidate for candidate in candidates if candidate != chosen and self.work(candidate)]

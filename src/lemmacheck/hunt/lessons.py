@@ -1,0 +1,68 @@
+"""What a hunt that found no counterexample has learned."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from lemmacheck.evaluate import Outcome, Point, certify
+from lemmacheck.evaluate.certify import PRECISIONS
+from lemmacheck.evaluate.floats.margins import TIE
+from lemmacheck.hunt import draws
+from lemmacheck.hunt.referee import judged
+from lemmacheck.hunt.rounding import coarsenings
+from lemmacheck.hunt.search import Search
+from lemmacheck.language import Node, Term, plain
+from lemmacheck.language.matrices import det
+
+_PROBES = 48
+
+
+def tightest(search: Search) -> tuple[Point, float] | None:
+    """For an inequality, the case that came closest to failing, and its relative slack: 0 if surely attained."""
+    proposition = search.meaning.proposition
+    goal = proposition.goal
+    while goal.op in ("implies", "all_over"):
+        goal = goal.args[1]
+    if goal.op not in ("<", "<=", "<<") or search.tally.tightest is None:
+        return None
+    _, space, parameters = search.tally.tightest
+    rounded = coarsenings(parameters)
+    with np.errstate(all="ignore"):
+        scores = space.score(rounded)
+        slack = np.maximum(-scores.margin - TIE, np.finfo(float).eps)
+        column = int(np.argmax(scores.met & (slack <= 1.5 * slack[-1])))
+        case = judged(space, rounded[:, column], PRECISIONS[:2])
+    if case is None or case.judgement.outcome not in (Outcome.HOLDS, Outcome.TIED) or np.isnan(slack[column]):
+        return None
+    if goal is proposition.goal and not proposition.randoms:
+        strictly = certify(replace(proposition, goal=_strict(goal)), case.point, PRECISIONS[:2])
+        if strictly.outcome is Outcome.FAILS:
+            return case.point, 0.0
+    return case.point, float(slack[column])
+
+
+def _strict(relation: Node) -> Node:
+    low, high = map(Term, relation.args)
+    return plain((det(high - low) != 0 if relation.op == "<<" and (high - low).shape else low < high).node)
+
+
+def is_defined_only_on_a_thin_set(search: Search) -> bool:
+    """Whether every generic case is undefined, beyond the sizes at which a matrix is only a number or a vector."""
+    if not search.referee.undefined:
+        return False
+    widest = {symbol: most for symbol, (_, most) in search.tally.sizes.items()}
+    rungs = (1, 2, 2, 3, 3, 4, 5, 6) if search.ladder.symbols else (0, 0)
+    undefined = 0
+    with np.errstate(all="ignore"):
+        options = [search.ladder.draw(search.rng, rung) for rung in rungs]
+        options += [widest] if len(widest) == len(search.ladder.symbols) and search.ladder.work(widest) else []
+        ordinary = [sizes for sizes in options if sizes is not None and 1 not in sizes.values()]
+        for space in (search.space(sizes) for sizes in ordinary if search.ladder.work(sizes)):
+            cases = min(_PROBES, search.batch_size(space))
+            scores = space.score(draws.draw(search.rng, space, cases, draws.GENERIC))
+            if (scores.met & ~np.isnan(scores.margin)).any():
+                return False
+            undefined += int(scores.met.sum())
+    return undefined >= _PROBES

@@ -1,0 +1,107 @@
+"""Meeting hypotheses by construction: `A << B` becomes `B = A + slack`, and an equation is solved for a name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from lemmacheck.language import Node, Proposition, Term, domains, plain
+from lemmacheck.language.arrays import ones
+from lemmacheck.language.matrices import inv
+
+# Domains that a constructed value has a fair chance to lie in.
+_ROOMY = frozenset({"real", "positive", "vector", "matrix", "design", "symmetric", "psd", "pd"})
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Some variables are computed from the others, and from slack variables that the claim never sees."""
+
+    constructed: Mapping[Node, Node] = field(default_factory=dict)
+    slacks: tuple[Node, ...] = ()
+    met: frozenset[Node] = frozenset()  # the hypotheses that this takes care of
+
+
+def plans(proposition: Proposition) -> list[Plan]:
+    """The plan that constructs nothing, and those that construct the latest or the earliest variables."""
+    variables = [v for v in proposition.variables if v not in proposition.sizes]
+    found = [Plan()]
+    for order in (variables[::-1], variables):
+        if (plan := _construct(proposition, order)) not in found:
+            found.append(plan)
+    return found
+
+
+def _construct(proposition: Proposition, order: list[Node]) -> Plan:
+    constructed: dict[Node, Node] = {}
+    slacks: list[Node] = []
+    met: set[Node] = set()
+
+    def depends(tree: Node, variable: Node) -> bool:
+        return variable in tree.free or any(
+            depends(constructed[s], variable) for s in tree.free if s in constructed
+        )
+
+    in_bounds = {symbol for other in proposition.symbols for symbol in other.domain.free}
+    # Equations go first: rejection can meet an inequality, but never one of them.
+    for hypothesis in sorted(proposition.hypotheses, key=lambda tree: tree.op != "=="):
+        if hypothesis.op not in ("==", "<=", "<", "<<") or hypothesis.is_random:
+            continue
+        slack = _slack(hypothesis, f"slack {len(slacks)}")
+        free = (v for v in order if v not in constructed and v not in in_bounds)
+        for variable, value in ((v, x) for v in free for x in _solutions(hypothesis, v, slack)):
+            if (variable.domain.op in _ROOMY or slack is None) and not depends(value, variable):
+                constructed[variable] = value
+                slacks += [] if slack is None else [slack.node]
+                met.add(hypothesis)
+                break
+    return Plan(constructed, tuple(slacks), frozenset(met))
+
+
+def _slack(relation: Node, name: str) -> Term | None:
+    shape = tuple(map(Term, relation.args[0].shape or relation.args[1].shape))
+    if relation.op == "==" or len(shape) > 2:
+        return None
+    if relation.op == "<<" and shape:
+        return domains.psd(shape[0]).member(name)
+    if not shape:
+        return (domains.positive() if relation.op == "<" else domains.real(0)).member(name)
+    return (domains.vector(shape[0], 0) if len(shape) == 1 else domains.matrix(shape[0], shape[1], 0)).member(name)
+
+
+def _solutions(relation: Node, variable: Node, slack: Term | None) -> Iterator[Node]:
+    low, high = map(Term, relation.args)
+    targets = (high, low) if slack is None else (high - slack, low + slack)
+    for side, target in zip((low, high), targets, strict=True):
+        if (value := _isolate(side, variable, target)) is not None:
+            yield plain(value.node)
+
+
+def _isolate(side: Term, variable: Node, target: Term) -> Term | None:
+    """The value of a variable that makes one side equal to the target, by undoing one operation at a time."""
+    tree = side.node
+    if target.shape and target.node.shape != tree.shape:
+        return None
+    if tree.shape and not target.shape:
+        target = target * ones(*side.shape)
+    if tree is variable:
+        return target
+    places = [k for k, arg in enumerate(tree.args) if variable in arg.free]
+    if len(places) != 1 or tree.op == "variable":
+        return None
+    first = places == [0]
+    inner, other = Term(tree.args[places[0]]), Term(tree.args[-1 if first else 0])
+    match tree.op:
+        case "neg" | "T" | "inv":
+            undone = -target if tree.op == "neg" else target.T if tree.op == "T" else inv(target)
+        case "+" | "*":
+            undone = target - other if tree.op == "+" else target / other
+        case "-":
+            undone = target + other if first else other - target
+        case "/":
+            undone = target * other if first else other / target
+        case "@" if len(other.shape) == 2 and other.node.shape[0] is other.node.shape[1]:
+            undone = target @ inv(other) if first else inv(other) @ target
+        case _:
+            return None
+    return _isolate(inner, variable, undone)

@@ -1,0 +1,154 @@
+"""Between the search and the judge: which suspects are worth exact arithmetic, and what became of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lemmacheck.evaluate import Array, Judgement, Outcome, Point
+from lemmacheck.evaluate.certify import PRECISIONS
+from lemmacheck.evaluate.floats.margins import TIE
+from lemmacheck.hunt.rounding import coarsenings, exactly, mended
+from lemmacheck.hunt.space import Scores, Space
+from lemmacheck.language import Undefined
+
+Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
+
+# The share of the search's work that each kind of case may take in exact arithmetic.
+_SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.05, "undefined": 0.02, "holds": 0.05}
+_SCREENED = 24
+_BLATANT = 1e-3
+
+
+@dataclass(frozen=True)
+class Case:
+    """A point that has been judged, and the parameters that it came from."""
+
+    point: Point
+    judgement: Judgement
+    space: Space | None = None
+    parameters: Array | None = None
+
+
+class Referee:
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.counterexample: Case | None = None
+        self.unconfirmed: Case | None = None  # a plain violation in floats that the judge could not settle
+        self.admitted = False  # whether the judge has seen a case meet the hypotheses with the goal defined
+        self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
+        self.spent = dict.fromkeys(_SHARES, 0.0)
+        self._seen: set[bytes] = set()
+
+    def review(self, space: Space, parameters: Array, scores: Scores, allowance: float) -> Array:
+        """Send the best suspects of a batch to the judge. Returns the cases whose margin proved to be noise."""
+        margin = np.where(scores.met, scores.margin, -np.inf)
+        clear = np.flatnonzero(margin > 3 * TIE)
+        significant = self._screen(space, parameters, margin, clear)
+        kinds: dict[Kind, Array] = {
+            "clear": significant,
+            "strict": (margin > 0) & (margin <= 3 * TIE),
+            "tie": (margin > -3 * TIE) & (margin <= 3 * TIE) if self.rng.random() < 0.7 else margin > 3 * TIE,
+            "undefined": np.isnan(margin),
+            "holds": np.isfinite(margin) & (not self.admitted),
+        }
+        for kind, chosen in kinds.items():
+            if self.spent[kind] <= _SHARES[kind] * allowance and len(columns := np.arange(len(margin))[chosen]):
+                self._refer(space, parameters[:, self.rng.permutation(columns)[:64]], kind, allowance)
+        return clear
+
+    def _screen(self, space: Space, parameters: Array, margin: Array, columns: Array) -> Array:
+        """The suspects whose margin stays put when every operation is rounded anew."""
+        if len(columns) > _SCREENED:
+            ranked = columns[np.argsort(_wildness(parameters[:, columns]))]
+            half = _SCREENED // 2
+            columns = np.concatenate([ranked[:half], self.rng.permutation(ranked[half:])[:half]])
+        if not len(columns):
+            return columns
+        self.spent["holds"] += 2 * space.work.of(3 * len(columns)) * self.admitted
+        again = space.score(np.tile(parameters[:, columns], 3), self.rng).margin.reshape(3, -1)
+        kept: Array = columns[np.abs(again - margin[columns]).max(0) < margin[columns] / 4]
+        return kept
+
+    def _refer(self, space: Space, candidates: Array, kind: Kind, allowance: float) -> None:
+        wildness = _wildness(candidates)
+        # Tame points make the best witnesses, but what floats cannot see is often far out.
+        order = np.argsort(wildness)[:3] if kind in ("clear", "holds") or self.rng.random() < 0.5 else np.arange(1)
+        for column in order[: None if kind in ("clear", "strict") else 1]:
+            key = repr((space.sizes, space.choice)).encode() + candidates[:, column].tobytes()
+            if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
+                continue
+            cost = space.meaning.exact_work(space.sizes)
+            if (
+                kind in ("tie", "undefined")
+                and self.admitted
+                and self.spent[kind] + cost > _SHARES[kind] * allowance
+            ):
+                return
+            self._seen.add(key)
+            self.spent[kind] += cost * (1 + 4 * bool(space.equations)) * (1 + wildness[column] / 20)
+            case = self._examine(space, candidates[:, column], kind)
+            if case and wildness[column] <= 2 and self._is_unsettled(space, case, kind):
+                self.unconfirmed = self.unconfirmed or case
+
+    def _examine(self, space: Space, parameters: Array, kind: Kind) -> Case | None:
+        rounded = coarsenings(parameters)
+        if kind == "tie":
+            columns = [-1]
+        else:
+            scores = space.score(rounded)
+            alike = {"undefined": np.isnan(scores.margin), "holds": np.isfinite(scores.margin)}
+            kept = alike.get(kind, scores.margin > (0 if kind == "strict" else 2 * TIE))
+            columns = list(dict.fromkeys([*np.flatnonzero(kept & scores.met)[:1], rounded.shape[1] - 1]))
+        case = None
+        for column in columns:
+            case = self.judge(
+                space, rounded[:, column], PRECISIONS if kind in ("clear", "strict") else PRECISIONS[:2]
+            )
+            if case and case.judgement.outcome not in (Outcome.UNMET, *[Outcome.HOLDS] * (kind == "clear")):
+                break
+        return case
+
+    def _is_unsettled(self, space: Space, case: Case, kind: Kind) -> bool:
+        outcome = case.judgement.outcome
+        if kind == "strict":
+            return outcome is Outcome.TIED and not space.meaning.proposition.randoms
+        if kind != "clear" or case.parameters is None:
+            return False
+        unsolved = outcome is Outcome.UNMET and bool(space.equations)
+        return (outcome is Outcome.UNDECIDED or unsolved) and space.score(case.parameters[:, None]).margin[
+            0
+        ] > _BLATANT
+
+    def judge(self, space: Space, parameters: Array, precisions: tuple[int, ...] = PRECISIONS) -> Case | None:
+        """Judge the exact point that a column of floats stands for."""
+        if (case := judged(space, parameters, precisions)) is not None:
+            self.record(case)
+        return case
+
+    def record(self, case: Case) -> None:
+        outcome, cause = case.judgement.outcome, case.judgement.cause
+        self.admitted |= outcome not in (Outcome.UNMET, Outcome.UNDEFINED)
+        if outcome is Outcome.FAILS:
+            self.counterexample = self.counterexample or case
+        elif cause is not None:
+            self.undefined.setdefault(cause.tree, cause)
+
+
+def judged(space: Space, parameters: Array, precisions: tuple[int, ...] = PRECISIONS) -> Case | None:
+    if not np.isfinite(parameters).all() or (point := space.point(exactly(parameters))) is None:
+        return None
+    judgement = space.meaning.certify(point, precisions)
+    if judgement.outcome is Outcome.UNMET and space.equations:
+        for other in mended(space.meaning, point, space.equations):
+            if (second := space.meaning.certify(other, precisions)).outcome is not Outcome.UNMET:
+                return Case(other, second, space, parameters)
+    return Case(point, judgement, space, parameters)
+
+
+def _wildness(parameters: Array) -> Array:
+    """How many orders of magnitude each case's parameters stray from 1."""
+    result: Array = np.abs(np.log10(np.abs(np.where(parameters == 0, 1.0, parameters)))).max(0, initial=0.0)
+    return result

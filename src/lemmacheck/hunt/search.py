@@ -1,0 +1,193 @@
+"""The state that all methods share, and the scheduler that divides the work among them."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from lemmacheck.evaluate import Array, Meaning
+from lemmacheck.hunt.atlas import charts_for
+from lemmacheck.hunt.ladder import REACH, Ladder, Sizes
+from lemmacheck.hunt.plans import Plan, plans
+from lemmacheck.hunt.referee import Referee
+from lemmacheck.hunt.space import Scores, Space
+from lemmacheck.hunt.tally import Tally
+
+_MOST_ENTRIES = 1 << 22  # in one batch, which bounds memory
+_HEAD_START = 20e6  # of work, so that the first suspects are judged at once
+_RUNG_SHARES = (0.6, 2.5, 3.0, 2.0, 1.5, 1.5, 1.0, 1.0, *[0.4] * (len(REACH) - 8))
+_GIVE_UP = 300  # draws in a row that find no new sizes
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A search stops at the first of these."""
+
+    work: float = math.inf  # modelled nanoseconds
+    cases: float = math.inf  # points tried
+    deadline: float = math.inf  # by `clock`
+    clock: Callable[[], float] = time.monotonic
+
+
+@dataclass
+class Method:
+    """A way to search: a generator that pauses after each batch."""
+
+    steps: Iterator[None]
+    share: float
+    spent: float = 0.0
+    progress: float = 1.0  # multiplies the share while the method keeps setting records
+    rungs: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # the work spent on each
+    rung: int = 0
+
+
+@dataclass(frozen=True)
+class Record:
+    fitness: float
+    space: Space
+    parameters: Array
+
+
+class Search:
+    def __init__(self, meaning: Meaning, seed: int, methods: Mapping[Callable[[Search], Iterator[None]], float]):
+        self.meaning = meaning
+        self.rng = np.random.Generator(np.random.SFC64(seed))
+        with np.errstate(all="ignore"):
+            self.ladder = Ladder(meaning)
+        self.plans = plans(meaning.proposition)
+        self.referee = Referee(self.rng)
+        self.tally = Tally()
+        self.records: dict[int, Record] = {}  # the best point on each rung
+        self.tried = 0
+        self.spent = 0.0
+        self.budget = Budget()
+        self._methods = [Method(method(self), share) for method, share in methods.items()]
+        self._running = self._methods[0]
+        self._yields = [[1.0, 1.0] for _ in self.plans]  # cases that met the hypotheses, and cases tried
+        self._visited: set[tuple[int, ...]] = set()
+        self._has_choice = any(tree.op == "eigvecs" for tree in meaning.proposition.nodes)
+
+    def run(self, budget: Budget) -> None:
+        """Search until a counterexample is confirmed or the budget, counted from the very start, is spent."""
+        self.budget = budget
+        with np.errstate(all="ignore"):
+            while self._methods and not self.referee.counterexample and not self._exhausted():
+                self._running = method = min(self._methods, key=lambda m: m.spent / (m.share * m.progress))
+                if next(method.steps, StopIteration) is StopIteration:
+                    self._methods.remove(method)
+
+    @property
+    def total_work(self) -> float:
+        return self.spent + sum(self.referee.spent.values())
+
+    def _exhausted(self) -> bool:
+        budget = self.budget
+        return self.total_work >= budget.work or self.tried >= budget.cases or budget.clock() >= budget.deadline
+
+    def spaces(self, batches: int = 1, cases: Callable[[Space], int] = lambda space: 16) -> Iterator[Space]:
+        """Spaces for the running method, on the rung that has had least of its share.
+
+        A rung is charged in advance for so many batches of so many cases, so dear ones wait for a long search.
+        """
+        method, misses = self._running, 0
+        prices = dict.fromkeys(range(len(REACH) if self.ladder.symbols else 1), 0.0)
+        while misses < _GIVE_UP:
+            rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / self._share(r))
+            sizes = self.ladder.draw(self.rng, rung)
+            space = None if sizes is None else self.space(sizes)
+            if space is None or (not space.dimension and (*space.sizes.values(), space.choice) in self._visited):
+                method.rungs[rung] += 1e5 + method.rungs[rung] / 4
+                misses += 1
+                continue
+            price, before = batches * space.cost.of(cases(space)), prices[rung]
+            for higher in range(rung, len(prices)):
+                prices[higher] = max(prices[higher], price) if higher > rung else price
+            if price <= 2 * before or len(prices) == 1 or price < 1e6:
+                misses, method.rung = 0, rung
+                self._visited.add((*space.sizes.values(), space.choice))
+                yield space
+
+    def _share(self, rung: int) -> float:
+        """Sizes grow while it pays: the rungs just above a rising run of records get more."""
+        best = max(self.records, key=lambda r: self.records[r].fitness, default=0)
+        rising = best < rung <= best + 2 and best >= 2 and self.records[best].fitness < -1e-4
+        return _RUNG_SHARES[rung] + 4 * rising
+
+    def space(self, sizes: Sizes, plan: Plan | None = None, kinds: list[int] | None = None) -> Space:
+        """A space at admissible sizes. By default the plan and the charts are chosen at random."""
+        if plan is None:
+            rates = np.array([met / tried + 0.05 for met, tried in self._yields])
+            plan = self.plans[self.rng.choice(len(rates), p=rates / rates.sum()) if len(rates) > 1 else 0]
+        fixed = {*sizes, *plan.constructed}
+        free = [v for v in (*self.meaning.proposition.variables, *plan.slacks) if v not in fixed]
+        if kinds is None:
+            odds = 0.0 if self.rng.random() < 0.5 else 0.7
+            kinds = [int(self.rng.integers(1, 3)) * (self.rng.random() < odds) for _ in free]
+        options = [charts_for(v, sizes) for v in free]
+        charts = {v: found[min(kind, len(found) - 1)] for v, found, kind in zip(free, options, kinds, strict=True)}
+        work = self.ladder.work(sizes)
+        assert work is not None
+        return Space(self.meaning, sizes, plan, charts, work, int(self.rng.integers(16)) * self._has_choice)
+
+    def like(self, space: Space, sizes: Sizes) -> Space:
+        """The same space at other sizes."""
+        kinds = [
+            [chart.blocks for chart in charts_for(v, space.sizes)].index(chart.blocks)
+            for v, chart in space.charts.items()
+        ]
+        return replace(self.space(sizes, space.plan, kinds), choice=space.choice, by_terms=space.by_terms)
+
+    def batch_size(self, space: Space, overheads: float = 4) -> int:
+        """Enough cases to outweigh the fixed cost of a batch so many times, and more as the search goes on."""
+        if not space.dimension:
+            return 1
+        cost = space.cost
+        wanted = (
+            max(overheads * cost.per_batch, min(self.spent / 100, 3 * overheads * cost.per_batch)) / cost.per_case
+        )
+        return int(max(1, min(wanted, _MOST_ENTRIES / cost.entries, self.budget.cases / 12, 8192)))
+
+    def charge(self, work: float) -> None:
+        self.spent += work
+        self._running.spent += work
+        self._running.rungs[self._running.rung] += work
+
+    def score(self, space: Space, parameters: Array) -> Scores:
+        """Evaluate a batch: count it, send its suspects to the judge, and discount what was only noise."""
+        most = max(1, int(_MOST_ENTRIES / space.cost.entries))
+        if parameters.shape[1] > most:
+            parts = [self.score(space, parameters[:, k : k + most]) for k in range(0, parameters.shape[1], most)]
+            margin, met, fitness = (
+                np.concatenate(x) for x in zip(*((p.margin, p.met, p.fitness) for p in parts), strict=True)
+            )
+            return Scores(margin, met, fitness, [])
+        cases = parameters.shape[1]
+        if self.referee.counterexample or (self.tried and self._exhausted()):
+            return Scores(np.full(cases, np.nan), np.zeros(cases, bool), np.full(cases, -np.inf), [])
+        scores = space.score(parameters)
+        if cases > (left := self.budget.cases - self.tried):
+            scores.met[int(left) :] = False
+        self.tried += cases
+        self.charge(space.cost.of(cases))
+        self.tally.add(space, parameters, scores)
+        yields = self._yields[self.plans.index(space.plan)]
+        yields[:] = yields[0] + scores.met.mean(), yields[1] + 1
+        noise = self.referee.review(space, parameters, scores, self.spent + _HEAD_START)
+        scores.fitness[noise] = -np.inf
+        self._note_record(space, parameters, scores.fitness)
+        return scores
+
+    def _note_record(self, space: Space, parameters: Array, fitness: Array) -> None:
+        method, best = self._running, int(fitness.argmax())
+        record = self.records.get(method.rung)
+        gain = fitness[best] - record.fitness if record else math.inf
+        method.progress = 1 + (method.progress - 1) * 0.97
+        if not space.by_terms and np.isfinite(fitness[best]) and gain > 0:
+            self.records[method.rung] = Record(fitness[best], space, parameters[:, best].copy())
+            if record and gain > max(1e-4, -0.01 * record.fitness):
+                method.progress = 2.0

@@ -1,0 +1,71 @@
+"""What a search has seen: how many distinct cases, at which sizes, and the tightest."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from lemmacheck.evaluate import Array
+from lemmacheck.evaluate.floats.margins import TIE
+from lemmacheck.hunt.space import Scores, Space
+from lemmacheck.language import Node
+
+_MOST_HASHES = 1 << 21
+_MIXERS = np.random.default_rng(0).integers(1 << 63, size=1024, dtype=np.uint64) * np.uint64(2) + np.uint64(1)
+
+
+class Distinct:
+    """Counts distinct hashes in bounded memory: exactly up to about a million, and beyond that within 0.3%."""
+
+    def __init__(self) -> None:
+        self._parts = [np.zeros(0, np.uint64)]
+        self._held = 0
+        self._halvings = 0  # only hashes that start with so many zero bits are kept
+
+    def add(self, hashes: Array) -> None:
+        self._parts.append(hashes[hashes >> np.uint64(64 - self._halvings) == 0] if self._halvings else hashes)
+        self._held += len(self._parts[-1])
+        if self._held > _MOST_HASHES and len(kept := self._merge()) > _MOST_HASHES // 2:
+            self._parts, self._held, self._halvings = [], 0, self._halvings + 1
+            self.add(kept)
+
+    def _merge(self) -> Array:
+        ordered = np.sort(np.concatenate(self._parts))
+        self._parts = [np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])]
+        self._held = len(self._parts[0])
+        return self._parts[0]
+
+    def __len__(self) -> int:
+        return len(self._merge()) << self._halvings
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.cases = Distinct()
+        self.met = 0  # counting repeats, and cases where the goal was undefined
+        self.sizes: dict[Node, tuple[int, int]] = {}
+        self.tightest: tuple[float, Space, Array] | None = None
+
+    def add(self, space: Space, parameters: Array, scores: Scores) -> None:
+        self.met += int(scores.met.sum())
+        if not (counted := scores.met & ~np.isnan(scores.margin)).any():
+            return
+        self.cases.add(_hashes(space, scores.values, len(counted))[counted])
+        for symbol, value in space.sizes.items():
+            lo, hi = self.sizes.get(symbol, (value, value))
+            self.sizes[symbol] = min(lo, value), max(hi, value)
+        if not space.by_terms:
+            closeness = np.where(counted & (scores.margin <= 0), np.minimum(scores.margin, -2 * TIE), -np.inf)
+            if closeness.max() > (self.tightest[0] if self.tightest else -math.inf):
+                best = int(closeness.argmax())
+                self.tightest = closeness[best], space, parameters[:, best].copy()
+
+
+def _hashes(space: Space, values: list[Array], cases: int) -> Array:
+    total = np.full(cases, hash(tuple(space.sizes.values())) % (1 << 64), np.uint64)
+    for value in values:
+        bits = (value + 0.0).reshape(-1, value.shape[-1]).view(np.uint64)
+        bits ^= bits >> np.uint64(32)  # a round number differs from others only in its leading bits
+        total = total * _MIXERS[-1] + np.einsum("i,ij->j", np.resize(_MIXERS, len(bits)), bits)
+    return (total ^ total >> np.uint64(29)) * _MIXERS[-2]
