@@ -19,7 +19,7 @@ from lemmacheck.checking.workers import Lost
 TRUE = Claim.from_text("x: real(); sin(x) <= abs(x)", name="true")
 FALSE = Claim.from_text("x, y: real(); (x + y)**2 <= x**2 + y**2", name="false")
 TWO_SHARDS = Settings(cases=100_000, prove=False)
-FOUR_SHARDS = Settings(cases=200_000)
+FOUR_SHARDS = Settings(cases=4_000_000)
 
 CRASH = partial(signal.raise_signal, signal.SIGKILL)
 HANG_IN_C = partial(pow, 9, 9**10)  # holds the interpreter's lock
@@ -81,6 +81,13 @@ def test_merging_keeps_the_tightest_case_and_every_doubt():
     assert shards.merge([one, replace(one, verdict=Verdict.INCONCLUSIVE)]).verdict == Verdict.INCONCLUSIVE
 
 
+@pytest.mark.parametrize("verdict", [Verdict.INCONCLUSIVE, Verdict.ILL_FORMED])
+def test_a_shard_that_met_no_case_counts_only_if_none_did(verdict):
+    empty, survived = Result(claim=TRUE, verdict=verdict), Result(claim=TRUE, verdict=Verdict.SURVIVED, cases=1)
+    assert shards.merge([empty, survived]) == survived
+    assert shards.merge([empty, empty]) == empty
+
+
 def test_results_do_not_depend_on_the_number_of_workers():
     alone, together = (untimed(check_all([TRUE, FALSE], TWO_SHARDS, jobs=jobs)) for jobs in (1, 3))
     assert alone == together
@@ -113,13 +120,14 @@ def test_against_a_clock_a_refutation_stops_the_other_shards(monkeypatch):
     assert result.seconds < 30
 
 
-def _crashes_on_false(claim, _):
-    return CRASH() if claim.name == "false" else Result(claim=claim, verdict=Verdict.SURVIVED)
+def _crashes_on_false(claim, shard):
+    crashes = claim.name == "false" and shard.seed == 0
+    return CRASH() if crashes else Result(claim=claim, verdict=Verdict.SURVIVED, cases=1)
 
 
 def test_a_claim_that_crashes_is_inconclusive(monkeypatch):
     monkeypatch.setattr(checking, "check", _crashes_on_false)
-    crashed, other = in_order(check_all([FALSE, TRUE], Settings(), jobs=1))
+    crashed, other = in_order(check_all([FALSE, TRUE], TWO_SHARDS, jobs=1))
     assert (crashed.verdict, other.verdict) == (Verdict.INCONCLUSIVE, Verdict.SURVIVED)
     assert "died" in crashed.reason
 
