@@ -1,6 +1,6 @@
 """The claim language: one typed tree, the functions that build it, its parser and its printers."""
 
-from lemmacheck.language import arithmetic, arrays, binders, domains, laws, logic, matrices
+from lemmacheck.language import arithmetic, arrays, binders, calculus, domains, laws, logic, matrices, special
 from lemmacheck.language.errors import IllFormed, Spot, Undefined
 from lemmacheck.language.latex import to_latex
 from lemmacheck.language.parser import expected_verdict, parse
@@ -24,6 +24,7 @@ __all__ = [
     "arithmetic",
     "arrays",
     "binders",
+    "calculus",
     "conjuncts",
     "definition",
     "domains",
@@ -35,6 +36,7 @@ __all__ = [
     "parse",
     "plain",
     "rebuild",
+    "special",
     "substitute",
     "to_latex",
     "to_text",

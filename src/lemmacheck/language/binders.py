@@ -20,7 +20,7 @@ from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.logic import implies, where
 from lemmacheck.language.registry import abbreviation, build, builds, count, public, relate
 from lemmacheck.language.terms import BUILDERS, Operand, Size, Statement, Term, statement, term
-from lemmacheck.language.tree import ONE, Node, node
+from lemmacheck.language.tree import INF, ONE, Node, node, unnamed
 
 # The open symbols, each followed by the filters on it.
 _open: ContextVar[list[Term | Statement] | None] = ContextVar("open", default=None)
@@ -75,7 +75,12 @@ def range(*ends: Size) -> Range:
     if not 1 <= len(ends) <= 3:
         raise IllFormed("`range` takes a stop, or a start, a stop and perhaps a step")
     start, stop, step = (0, *ends, 1) if len(ends) == 1 else (*ends, 1)[:3]
-    return Range(node("range", tuple(count(end, "the end of a range").node for end in (start, stop, step))))
+    first, stride = (count(end, "the end of a range").node for end in (start, step))
+    if unnamed(term(stop).node) is not INF:
+        return Range(node("range", (first, count(stop, "the end of a range").node, stride)))
+    if (sizes.constant(stride) or 0) < 1:
+        raise IllFormed("an endless range needs a constant step of at least 1")
+    return Range(node("range", (first, INF, stride)))
 
 
 def _over(op: str, symbol: Term, body: Operand) -> Term:
@@ -91,7 +96,7 @@ def _over(op: str, symbol: Term, body: Operand) -> Term:
     return build(op, (*length, *body.node.shape), symbol, body)
 
 
-for _op in ("sum_over", "prod_over", "max_over", "stack_over"):
+for _op in ("sum_over", "series_over", "prod_over", "max_over", "stack_over"):
     builds(_op)(functools.partial(_over, _op))
 for _op in ("all_over", "any_over"):
     builds(_op)(functools.partial(lambda op, symbol, body: relate(op, symbol, statement(body)), _op))
@@ -101,20 +106,33 @@ abbreviation("min_over", lambda symbol, body: -_over("max_over", symbol, -body))
 def close(op: str, opened: list[Term | Statement], body: Any, skip: Callable[[Statement, Any], Any]) -> Any:
     """Wrap a body in one binder for each open symbol. `skip` says what a filter does to the body."""
     for item in reversed(opened):
-        if isinstance(item, Statement):
-            body = skip(item, body)
-        elif item.node.domain.op == "range":
-            body = BUILDERS[op](item, body)
-        else:
-            raise IllFormed(f"`{op.removesuffix('_over')}` runs over a `range`")
+        body = (
+            skip(item, body) if isinstance(item, Statement) else BUILDERS[_binder(op, item.node.domain)](item, body)
+        )
     return body
+
+
+def _is_finite(domain: Node) -> bool:
+    return domain.op == "range" and domain.args[1] is not INF
+
+
+def _binder(op: str, domain: Node) -> str:
+    """The operation that a reduction stands for, over this range or domain."""
+    if _is_finite(domain):
+        return op
+    if domain.op == "range" and op == "sum_over":
+        return "series_over"
+    if domain.op != "range" and op in ("max_over", "min_over"):
+        return "sup_over" if op == "max_over" else "inf_over"
+    raise IllFormed(f"`{op.removesuffix('_over')}` runs over a {'finite ' * (domain.op == 'range')}`range`")
 
 
 def _guarded(opened: list[Term | Statement]) -> list[Term | Statement]:
     """Filters that skip an inner loop where it is empty, since its maximum alone would be undefined."""
     guarded = opened[:1]
     for start, item in enumerate(opened[1:], 1):
-        if isinstance(item, Term):
+        loops = [later.node.domain for later in opened[start:] if isinstance(later, Term)]
+        if isinstance(item, Term) and builtins.all(map(_is_finite, loops)):
             guarded.append(close("any_over", opened[start:], term(0) == 0, operator.and_))
         guarded.append(item)
     return guarded

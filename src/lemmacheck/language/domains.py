@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lemmacheck.language import sizes
 from lemmacheck.language.arithmetic import inf
+from lemmacheck.language.binders import bind
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import F, axes, build, builds, count, public
 from lemmacheck.language.rewrite import plain
@@ -20,6 +22,11 @@ class Domain:
     node: Node
     symbol: str = "variable"
     described = "a domain or a law; declare a name with it first"
+
+    def __iter__(self) -> Iterator[Term]:
+        if self.symbol == "random":
+            raise IllFormed("a loop runs over a range or a domain, not a law")
+        yield bind("x", self.node)
 
     def member(self, name: str) -> Term:
         return Term(node(self.symbol, (self.node,), self.node.shape, name))

@@ -198,10 +198,56 @@ def _over(pattern: str, binding: Binding, inner: Binding) -> Rule:
     return rule
 
 
+def _series(tree: Node) -> Printed:
+    k, body = tree.args
+    start, _, step = k.domain.args
+    first = to_latex(start) + ("" if step is ONE else f", {to_latex(sizes.combine('+', start, step))}, \\dots")
+    return rf"\sum_{{{to_latex(k)} = {first}}}^{{\infty}} {to_latex(body, Binding.PRODUCT)}", Binding.SUM
+
+
+def _integral(tree: Node) -> Printed:
+    x, body = tree.args
+    lo, hi = map(to_latex, x.domain.args)
+    integrand = to_latex(body, Binding.OR if body.op == tree.op else Binding.PRODUCT)
+    return rf"\int_{{{lo}}}^{{{hi}}} {integrand} \, \mathrm{{d}}{to_latex(x)}", Binding.SUM
+
+
+def _optimum(symbol: str) -> Rule:
+    def rule(tree: Node) -> Printed:
+        x, body = tree.args
+        below = rf"{to_latex(x)} \in {to_latex(x.domain)}"
+        while body.op == "where" and body.args[2] is UNBOUNDED[symbol == "inf"]:
+            below, body = rf"{below},\; {to_latex(body.args[0])}", body.args[1]
+        return (
+            rf"\{symbol}_{{{below}}} {to_latex(body, Binding.OR if body.is_binder else Binding.PRODUCT)}",
+            Binding.SUM,
+        )
+
+    return rule
+
+
+def _derivative(tree: Node) -> Printed:
+    f, x, *at = tree.args
+    order, inside, variable = "^{2}" * (tree.op == "hessian"), to_latex(f, Binding.ATOM), to_latex(x)
+    if x.shape and tree.op != "jacobian":
+        text = rf"\nabla{order}_{{{variable}}} {inside}"
+    else:
+        text = rf"\frac{{\partial{order}}}{{\partial {variable}{order}}} {inside}"
+    return (rf"\left. {text} \right|_{{{variable} = {to_latex(at[0])}}}" if at else text), Binding.SUM
+
+
 def _norm(tree: Node) -> Printed:
     x, *p = tree.args
     below = _inline(p[0]) if p else "F" if len(x.shape) == 2 else ""
     return fenced(r"\|", r"\|", after=f"_{{{below}}}" if below else "")(tree)
+
+
+def _conditional(symbol: str, own: int = 1, left: str = "(", right: str = ")") -> Rule:
+    def rule(tree: Node) -> Printed:
+        args, known = (", ".join(map(to_latex, part)) for part in (tree.args[:own], tree.args[own:]))
+        return symbol + _bracket(rf"{args} \mid {known}", left, right), Binding.ATOM
+
+    return rule
 
 
 def _named(tree: Node) -> Printed:
@@ -259,6 +305,15 @@ RULES: dict[str, Rule] = {
     "expect": fenced("[", "]", before=r"\mathbb{E}"),
     "var": function(r"\operatorname{Var}"),
     "cov": function(r"\operatorname{Cov}"),
+    **dict.fromkeys(("expect_given", "expect_on"), _conditional(r"\mathbb{E}", 1, "[", "]")),
+    "prob_given": _conditional(r"\mathbb{P}"),
+    "var_given": _conditional(r"\operatorname{Var}"),
+    "cov_given": _conditional(r"\operatorname{Cov}", 2),
+    "distributed": template(r"%s \sim %s", Binding.RELATION),
+    "gaussian": lambda t: _applied(r"\mathcal{N}", *t.args[:2]),
+    **dict.fromkeys(
+        ("anylaw", "iid"), lambda t: (r"\text{any law%s}" % (", i.i.d." * (t.op == "iid")), Binding.ATOM)
+    ),
     "indicator": fenced(r"\{", r"\}", before=r"\mathbf{1}"),
     "where": lambda t: (
         r"\begin{cases} %s & \text{if } %s \\ %s & \text{otherwise} \end{cases}"  # noqa: UP031
@@ -267,6 +322,16 @@ RULES: dict[str, Rule] = {
     ),
     "not": template(r"\text{not } %s", Binding.NOT, Binding.SUM),
     "implies": template(r"%s \implies %s", Binding.OR, Binding.AND),
+    "gamma": function(r"\Gamma"),
+    "lgamma": function(r"\log\Gamma"),
+    "digamma": function(r"\psi"),
+    "normal_cdf": function(r"\Phi"),
+    **dict.fromkeys(("grad", "jacobian", "hessian"), _derivative),
+    **dict.fromkeys(("provided", "around"), lambda t: (to_latex(t.args[0]), Binding.SUM)),
+    **dict.fromkeys(("sup_over", "search_over"), _optimum("sup")),
+    "inf_over": _optimum("inf"),
+    "integral_over": _integral,
+    "series_over": _series,
     "sum_over": _over(r"\sum_{%(j)s = %(first)s}^{%(last)s} %(body)s", Binding.SUM, Binding.PRODUCT),
     "prod_over": _over(r"\prod_{%(j)s = %(first)s}^{%(last)s} %(body)s", Binding.SUM, Binding.PRODUCT),
     "max_over": _over(rf"\max_{{{_AMONG}}} %(body)s", Binding.SUM, Binding.PRODUCT),

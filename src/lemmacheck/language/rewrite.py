@@ -6,8 +6,12 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from lemmacheck.language.logic import REVERSED
+from lemmacheck.language.registry import definition
 from lemmacheck.language.terms import apply, named
 from lemmacheck.language.tree import SYMBOLS, Node, node
+
+# These mean whatever their arguments' form allows, so they are unfolded before anything can be substituted.
+_READ_FROM_FORM = frozenset({"grad", "jacobian", "hessian", "sup_over", "inf_over"})
 
 
 def rebuild(tree: Node, args: Sequence[Node]) -> Node:
@@ -60,6 +64,8 @@ def plain(tree: Node) -> Node:
     """A tree without what is only notation: names, reversed relations and transposed vectors."""
     if tree.op == "named" or (tree.op == "T" and len(tree.shape) < 2):
         return plain(tree.args[0])
+    if tree.op in _READ_FROM_FORM:
+        return plain(definition(tree))
     args = [plain(arg) for arg in tree.args]
     return apply(REVERSED[tree.op], *args[::-1]) if tree.op in REVERSED else rebuild(tree, args)
 

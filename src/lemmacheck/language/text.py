@@ -25,6 +25,7 @@ INFIX = {
     **dict.fromkeys("+-", Binding.SUM),
     **dict.fromkeys("*/@", Binding.PRODUCT),
 }
+_BINDERS = {"series": "sum", "search": "sup"}
 UNBOUNDED = (node("neg", (INF,)), INF)
 
 
@@ -61,9 +62,10 @@ def _default(tree: Node) -> Printed:
 
 def _binder(tree: Node) -> Printed:
     symbol, body = tree.args
+    name = tree.op.removesuffix("_over")
     loop = f"{to_text(body)} for {symbol.data} in {to_text(symbol.domain)}"
     return (
-        f"[{loop}]" if tree.op == "stack_over" else f"{tree.op.removesuffix('_over')}({loop})",
+        f"[{loop}]" if tree.op == "stack_over" else f"{_BINDERS.get(name, name)}({loop})",
         Binding.ATOM,
     )
 
@@ -93,6 +95,13 @@ def _extreme(tree: Node) -> Printed:
     return call(tree.op if tree.shape else tree.op[:3], *tree.args)
 
 
+def _conditional(tree: Node) -> Printed:
+    own = 1 + (tree.op == "cov_given")
+    args, known = (", ".join(map(to_text, part)) for part in (tree.args[:own], tree.args[own:]))
+    given = known if len(tree.args) == own + 1 else f"[{known}]"
+    return f"{tree.op.partition('_')[0]}({args}, given={given})", Binding.ATOM
+
+
 def _named(tree: Node) -> Printed:
     if len(tree.args) == 1:
         return tree.data, Binding.ATOM
@@ -116,6 +125,8 @@ RULES: dict[str, Callable[[Node], Printed]] = {
     "row": _list,
     "block": lambda t: (f"block({_list(t)[0]})", Binding.ATOM),
     "range": _range,
+    **dict.fromkeys(("anylaw", "iid"), lambda t: call(t.op, *t.args[:-1])),
+    **dict.fromkeys(("expect_given", "expect_on", "var_given", "cov_given", "prob_given"), _conditional),
     "maximum": _extreme,
     "minimum": _extreme,
 }

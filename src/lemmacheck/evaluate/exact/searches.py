@@ -44,7 +44,9 @@ def _attained(ev: Exact, tree: Node) -> Real:
         raise Undecided from None
     found: list[Real] = []
     for limit in _DENOMINATORS if np.isfinite(parameters).all() else ():
-        rounded = entrywise(lambda p, limit=limit: scalars.rational(Fraction(p).limit_denominator(limit)))(parameters)
+        rounded = entrywise(lambda p, limit=limit: scalars.rational(Fraction(p).limit_denominator(limit)))(
+            parameters
+        )
         try:
             point = entrywise(lambda p: p * fmpq(1))(search.member(ev, x, rounded))
             inside = ev.inside({x: point})
@@ -117,5 +119,7 @@ def _unknowable(ev: Exact, tree: Node) -> NoReturn:
     raise Undecided
 
 
-RULES: dict[str, Rule] = {"search_over": _unknowable} | {op: _one_sided(truths.RULES[op]) for op in ("<", "<=", "==")}
+RULES: dict[str, Rule] = {"search_over": _unknowable} | {
+    op: _one_sided(truths.RULES[op]) for op in ("<", "<=", "==")
+}
 RULES["!="] = lambda ev, tree: not RULES["=="](ev, tree)

@@ -20,8 +20,9 @@ from lemmacheck.language.terms import term
 from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import SYMBOLS
 
-_REACH = 6  # of the transformed variable; a node then lies within 1e-270 of its end
-_STEPS = (32, 12)  # in each unit of it, for a single integral and for one of a nest
+_REACH = 7  # of the transformed variable; the last node then lies within 1e-230 of its end
+_SCALES = np.geomspace(1e-7, 1e7, 57)
+_STEPS = (24, 8)  # in each unit of it, for a single integral and for one of a nest
 _AGREEMENT = 1e-9  # of a rule with half its nodes, whose error is about the square root of its own
 _NEGLIGIBLE = 1e-15
 _MOST_CUTS = 4
@@ -57,7 +58,9 @@ def _cuts(integral: Node) -> tuple[Node, ...]:
     roots = (
         replaced(-line / derivative(line, x), x, term(0)).node
         for line in vanishing
-        if not line.shape and line.node.free <= integral.free | {x.node} and max(degrees(line.node, x.node) or [0]) == 1
+        if not line.shape
+        and line.node.free <= integral.free | {x.node}
+        and max(degrees(line.node, x.node) or [0]) == 1
     )
     return tuple(dict.fromkeys(map(plain, roots)))[:_MOST_CUTS]
 
@@ -90,15 +93,21 @@ def _points(ev: Interpreter, integral: Node) -> tuple[list[Array], Array]:
     return [*first, *middle, *last], np.sign(b - a) if not all(end in UNBOUNDED for end in ends) else np.sign(b)
 
 
-def _rule(lo: Array, hi: Array, steps: int) -> tuple[Array, Array, Array]:
+def _rule(ev: Interpreter, integral: Node, lo: Array, hi: Array) -> tuple[Array, Array, Array]:
     """Nodes as an end plus an offset from it, and their weights."""
-    t = np.linspace(-_REACH, _REACH, 2 * _REACH * steps + 1).reshape(-1, *[1] * lo.ndim)
-    speed = np.pi / 2 * np.cosh(t) / steps
-    if not np.isfinite(lo).any() or not np.isfinite(hi).any():
-        distance = np.exp(np.pi / 2 * np.sinh(t))
-        return (lo[None], distance, speed * distance) if np.isfinite(lo).any() else (hi[None], -distance, speed * distance)
-    share = 1 / (1 + np.exp(np.pi * np.sinh(np.abs(t))))
-    return np.where(t < 0, lo, hi), np.where(t < 0, share, -share) * (hi - lo), 2 * speed * share * (1 - share) * (hi - lo)
+    steps, cases = _steps(integral), (1,) * ev.case_axes
+    t = np.linspace(-_REACH, _REACH, 2 * _REACH * steps + 1).reshape(-1, *cases)
+    stretched, speed = np.sinh(t), np.cosh(t) / steps
+    if np.isfinite(lo).any() and np.isfinite(hi).any():
+        share = 1 / (1 + np.exp(np.abs(stretched)))
+        offset = np.where(t < 0, share, -share) * (hi - lo)
+        return np.where(t < 0, lo, hi), offset, speed * (1 - share) * np.abs(offset)
+    end, side = (lo[None], 1) if np.isfinite(lo).any() else (hi[None], -1)
+    # The nodes are densest at the distance from the end at which most of the integral lies.
+    heights = np.abs(_heights(ev, integral, end, side * _SCALES.reshape(-1, *cases)))
+    mass = heights.sum(tuple(range(1, 1 + len(integral.shape)))) * _SCALES.reshape(-1, *cases)
+    distance = _SCALES[np.where(np.isfinite(mass), mass, 0.0).argmax(0)] * np.exp(stretched)
+    return end, side * distance, speed * distance
 
 
 def _heights(ev: Interpreter, integral: Node, end: Array, offset: Array) -> Array:
@@ -125,7 +134,7 @@ def _integral(ev: Interpreter, tree: Node) -> Array:
     steps = _steps(tree)
     value = mass = error = edge = ev.spread(ev.number(0), tree)
     for lo, hi in itertools.pairwise(points):
-        end, offset, weights = _rule(lo, hi, steps)
+        end, offset, weights = _rule(ev, tree, lo, hi)
         weights = weights.reshape(len(weights), *[1] * len(tree.shape), *weights.shape[1:])
         terms, cut_off = _trimmed(_heights(ev, tree, end, offset) * weights)
         piece = terms.sum(0)
@@ -160,7 +169,7 @@ def _series(ev: Interpreter, tree: Node) -> Array:
     settled = (np.abs(table[0] - previous) <= 1e-13 * mass) & np.isfinite(raw).all(0) & (late <= 0.01 * mass)
     value = np.where(np.maximum(edge, late) <= _NEGLIGIBLE / 100 * mass, sums[-1], defined(settled, table[0]))
     # Where large terms cancel, rounding is all that is left.
-    return defined(np.isfinite(raw[0]) & (np.abs(value) >= 1e-3 * mass), value)
+    return defined(np.isfinite(raw[0] + mass) & (np.abs(value) >= 1e-5 * mass), value)
 
 
 RULES: dict[str, Rule] = {"integral_over": _integral, "series_over": _series}

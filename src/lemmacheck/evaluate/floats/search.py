@@ -81,9 +81,11 @@ def climb(ev: Interpreter, search: Node) -> tuple[Array, Array]:
     best: Any = np.full(spread, -np.inf)
     centre, drift, step = np.zeros((count, *spread)), np.zeros((count, *spread)), np.ones(spread)
     for done in range(rounds):
-        reach = lengths * (step if done >= rounds // 8 else 4.0**(done - 1))
+        reach = lengths * (step if done >= rounds // 8 else 4.0 ** (done - 1))
         noise = rng.normal(size=(count, points, *spread)) / math.sqrt(count)
-        moves = reach * noise + drift[:, None] * rng.uniform(0, 2, (points, *spread)) * (np.arange(points) % 2).reshape(points, *spread)
+        moves = reach * noise + drift[:, None] * rng.uniform(0, 2, (points, *spread)) * (
+            np.arange(points) % 2
+        ).reshape(points, *spread)
         trials = centre[:, None] + moves
         inner = ev.inside({}, new_axis=True)
         values = or_nan(ev.inside({x: member(inner, x, trials)}, new_axis=True), body)

@@ -11,7 +11,7 @@ from flint import acb, arb, ctx, fmpq
 from lemmacheck.evaluate.exact.limits import analytic
 from lemmacheck.evaluate.exact.limits.formulas import Scalar, formulas
 from lemmacheck.evaluate.exact.limits.tails import Growth, Tail, area
-from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare
+from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare, sign
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.interpreter import Array, Rule, eager
 from lemmacheck.language import Node
@@ -46,21 +46,23 @@ def _quadrature(f: analytic.Function, a: Real, b: Real, size: arb) -> arb:
 
 def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
     """The integral between a point and an end on this side of it. None is infinitely far."""
-    unit = abs(end - middle) if end is not None else fmpq(1)
+    origin, unit, power = (middle, fmpq(side), fmpq(1)) if end is None else (end, middle - end, fmpq(-1))
 
-    def tail(octaves: int) -> Tail:
-        if end is None:
-            return Tail(middle, fmpq(side * 2**octaves), 1)
-        return Tail(end, -side * unit / 2**octaves, -1)
+    def offset(octaves: int) -> Real:
+        return unit * fmpq(2) ** (octaves * int(power))
 
     def rest(octaves: int) -> arb:
-        t = tail(octaves)
-        speed = fmpq(t.direction - 1)
-        return area(t(f) * Growth(abs(arb(t.scale)), speed, speed))
+        """The end is approached as a power of s or, for a function of log(x), as an exponential."""
+        scale, rate = arb(offset(octaves)), arb(octaves * power * 2 / 3)
+        try:
+            return area(Tail(origin, Growth(scale, power, power))(f) * Growth(abs(scale), power - 1, power - 1))
+        except Undecided:
+            path = Growth(scale / rate.exp(), exponent=Growth(rate, fmpq(1), fmpq(1)))
+            return area(Tail(origin, path)(f) * path * Growth(abs(rate) * sign(unit)))
 
     function, reached, total, best = analytic.function(f), middle, arb(0), None
     for octaves, left in _bounded(rest, _OCTAVES):
-        start = tail(octaves).origin + tail(octaves).scale
+        start = origin + offset(octaves)
         try:
             total += side * _quadrature(function, reached, start, total)
         except Undecided:
@@ -104,7 +106,7 @@ def _series(ev: Exact, tree: Node) -> Array:
         """Falling terms sum to their integral, plus at most the first one."""
         if (first := start + step * terms) < 1:
             raise Undecided
-        g = Tail(fmpq(0), fmpq(first), 1, whole=True)(f).plain()
+        g = Tail(fmpq(0), Growth(arb(first), fmpq(1), fmpq(1)), whole=True)(f).plain()
         return area(g) * first / step + g.factor.union(arb(0))
 
     total, done, best = ev.spread(ev.number(0), tree), 0, None

@@ -35,6 +35,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "cos": acb.cos,
     "arctan": lambda z: z.atan() if abs(z.real) > 0 or abs(z.imag) < 1 else _NAN,
     "gamma": acb.gamma,
+    "lgamma": lambda z: z.lgamma() if z.real > 0 else _NAN,
     "erf": acb.erf,
     "erfc": acb.erfc,
 }

@@ -12,7 +12,8 @@ from flint import fmpq
 from lemmacheck.evaluate.exact.scalars import Real, Undecided
 from lemmacheck.evaluate.exact.values import as_case, entrywise
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, flat, matmul
-from lemmacheck.language import DEFINITIONS, Node, apply, walk
+from lemmacheck.language import DEFINITIONS, Node, Term, apply, walk
+from lemmacheck.language.calculus.adjoints import smoothed
 
 if TYPE_CHECKING:
     from lemmacheck.evaluate.exact import Exact
@@ -28,7 +29,7 @@ class Formula:
 
 Scalar = Formula | Real
 X = Formula("x")
-_FUNCTIONS = ("exp", "log", "sin", "cos", "arctan", "gamma", "factorial", "erf", "erfc")
+_FUNCTIONS = ("exp", "log", "sin", "cos", "arctan", "gamma", "lgamma", "factorial", "comb", "erf", "erfc")
 
 
 def formula(op: str, *args: Scalar) -> Scalar:
@@ -45,6 +46,10 @@ _add, _multiply = (entrywise(functools.partial(formula, op)) for op in "+*")
 
 def _operation(op: str) -> Rule:
     return lambda ev, tree: entrywise(functools.partial(formula, op))(*map(ev, tree.args))
+
+
+def _power(ev: Tracer, tree: Node) -> Any:
+    return _operation("**")(ev, tree) if (equal := smoothed(Term(tree))) is None else ev(equal.node)
 
 
 def _negated(x: Array) -> Array:
@@ -106,7 +111,8 @@ class Tracer(Interpreter):
 
     rules: dict[str, Rule] = {  # type: ignore[misc]
         **{op: MOVEMENT[op] for op in _MOVING},
-        **{op: _operation(op) for op in ("+", "*", "/", "**", *_FUNCTIONS)},
+        **{op: _operation(op) for op in ("+", "*", "/", *_FUNCTIONS)},
+        "**": _power,
         "-": lambda ev, t: _add(ev(t.args[0]), _negated(ev(t.args[1]))),
         "neg": lambda ev, t: _negated(ev(t.args[0])),
         "sqrt": lambda ev, t: entrywise(functools.partial(formula, "**"))(ev(t.args[0]), as_case(fmpq(1, 2))),

@@ -126,6 +126,12 @@ def _gamma(g: Growth) -> Growth:
     return Growth(_between(fmpq(5, 2), fmpq(11, 4))) * g ** fmpq(-1, 2) * _exp(g * (g.log() + Growth(arb(-1))))
 
 
+def _lgamma(g: Growth) -> Growth:
+    if not g.factor > 0:
+        raise Undecided
+    return _gamma(g).log()
+
+
 # Bounded functions, with a bound on their size, and on their slope if they vanish at 0.
 _BOUNDED = {"sin": (arb.sin, 1, 1), "cos": (arb.cos, 1, 0), "arctan": (arb.atan, 2, 1), "erf": (arb.erf, 1, 2)}
 
@@ -146,10 +152,10 @@ def _erfc(g: Growth) -> Growth:
 
 
 class Tail:
-    """The stretch x = origin + scale * s**direction, for s >= 1. In a series, x is moreover a whole number."""
+    """The stretch x = origin + offset(s), for s >= 1. In a series, x is moreover a whole number."""
 
-    def __init__(self, origin: Real, scale: Real, direction: int, *, whole: bool = False) -> None:
-        self.origin, self.scale, self.direction, self.whole = origin, scale, direction, whole
+    def __init__(self, origin: Real, offset: Growth, *, whole: bool = False) -> None:
+        self.origin, self.offset, self.whole = origin, offset, whole
         self.growth = functools.cache(self._growth)
         self._polynomial = functools.cache(self._coefficients)
 
@@ -183,9 +189,10 @@ class Tail:
 
     def _growth(self, f: Formula) -> Growth:
         if (coefficients := self.polynomial(f)) is not None:
-            powers = (fmpq(k * self.direction) for k in itertools.count())
-            terms = [Growth(arb(c * self.scale**k), p, p) for (k, c), p in zip(enumerate(coefficients), powers, strict=False)]
-            return functools.reduce(Growth.__add__, terms)
+            powers = itertools.accumulate(itertools.repeat(self.offset), Growth.__mul__, initial=Growth(arb(1)))
+            return functools.reduce(
+                Growth.__add__, (Growth(arb(c)) * p for c, p in zip(coefficients, powers, strict=False))
+            )
         if f.op == "if":
             gap = self(f.args[0]).factor
             if gap < 0 or gap > 0:
@@ -202,12 +209,22 @@ class Tail:
                 return a * rest[0] ** fmpq(-1)
             case "**":
                 return self._power(a, f.args[1])
+            case "comb" if all(map(self._is_whole, f.args)):
+                return self._comb(*f.args)
             case "factorial" if self._is_whole(f.args[0]):
                 return _gamma(a + Growth(arb(1)))
             case op if op in _BOUNDED:
                 return _bounded(op, a)
             case op if op in _OTHERS:
                 return _OTHERS[op](a)
+        raise Undecided
+
+    def _comb(self, n: Scalar, k: Scalar) -> Growth:
+        """At most n**j, where j is k or n - k, if that is a constant."""
+        gap = Formula("+", (n, Formula("*", (fmpq(-1), k))))
+        for j, *higher in filter(None, map(self.polynomial, (k, gap))):
+            if all(c == 0 for c in higher) and self(n).factor > 0:
+                return Growth(_between(_ZERO, fmpq(1))) * self(n) ** j
         raise Undecided
 
     def _power(self, base: Growth, exponent: Scalar) -> Growth:
@@ -221,7 +238,7 @@ class Tail:
         return _exp(p * base.log())
 
 
-_OTHERS = {"exp": _exp, "log": Growth.log, "gamma": _gamma, "erfc": _erfc}
+_OTHERS = {"exp": _exp, "log": Growth.log, "gamma": _gamma, "lgamma": _lgamma, "erfc": _erfc}
 
 
 def _convolve(a: list[Real], b: list[Real]) -> list[Real]:
