@@ -16,4 +16,6 @@ def holds_claims(path: Path) -> bool:
         source = path.read_bytes()
     except OSError:
         return False
-    return b"lemmacheck" in source and bool(re.search(rb"^@(\w+\.)*claim\(", source, re.MULTILINE))
+    return b"lemmacheck" in source and bool(
+        re.search(rb"^@(\w+\.)*claim\(|^\w.*= (\w+\.)*Claim\.from_text\(", source, re.MULTILINE)
+    )

@@ -26,11 +26,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("lemmacheck").addoption
     add("--lemmacheck-cases", type=int, metavar="N", help="cases to try for each claim")
     add("--lemmacheck-seconds", type=float, metavar="S", help="search each claim for this long")
-    add("--lemmacheck-seed", type=int, default=0, metavar="N", help="where the search starts")
+    add("--lemmacheck-seed", type=int, metavar="N", help="where the search starts")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "claim: a mathematical claim, which lemmacheck checks")
+    if budget := _budget(config):
+        from lemmacheck.checking import Settings
+
+        try:
+            Settings(**budget)
+        except ValueError as error:
+            raise pytest.UsageError(f"lemmacheck: {error}") from None
+
+
+def _budget(config: pytest.Config) -> dict[str, Any]:
+    given = {name: config.getoption(f"lemmacheck_{name}") for name in ("cases", "seconds", "seed")}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,13 +54,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
     return [*collectors, ClaimFile.from_parent(parent, path=file_path)]
 
 
-def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str, obj: object) -> Any:
+def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str, obj: Any) -> Any:
+    """In a module of tests, a `@claim` written there is one more test."""
     home = sys.modules.get("lemmacheck.checking.claim")
     if not (home and isinstance(obj, home.Claim)):
         return None
-    from lemmacheck.checking.loading import is_offered
-
-    return ClaimItem.from_parent(collector, name=name, claim=obj) if is_offered(name, obj, collector.module) else []
+    is_own = obj.file == collector.module.__file__ and not name.startswith("_")
+    return ClaimItem.from_parent(collector, name=name, claim=obj) if is_own else []
 
 
 class ClaimFile(pytest.File):
@@ -78,9 +90,8 @@ class ClaimItem(pytest.Item):
         if _POOL not in self.config.stash:  # one worker for the whole run, so that it imports SymPy once
             pool = self.config.stash[_POOL] = Pool(1)
             self.config.add_cleanup(pool.close)
-        budget = {name: self.config.getoption(f"lemmacheck_{name}") for name in ("cases", "seconds", "seed")}
         cache = getattr(self.config, "cache", None)
-        settings = Settings(**budget, store=cache and cache.mkdir("lemmacheck"))
+        settings = Settings(**_budget(self.config), store=cache and cache.mkdir("lemmacheck"))
         [(_, result)] = check_on(self.config.stash[_POOL], [self.claim], settings)
         self.user_properties += [("verdict", result.verdict.value), ("cases", result.cases)]
         if not result.as_expected:

@@ -19,7 +19,7 @@ _thread = threading.local()
 
 class Cluster(Pool):
     def __init__(self, address: str) -> None:
-        self._client: Any = Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+        self._client = Client(address, timeout=_PATIENCE, set_as_default=False)
         try:
             self._client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from lemmacheck.language.errors import nearest
 from lemmacheck.language.tokens import statements
 
 _LIBRARY = Path(lemmacheck_theorems.__file__).parent
+_ASSIGNMENT = re.compile(rb"([^\s:=]+) *[:=]")
 _FILE_BYTES = 4 * limits.TEXT_LENGTH  # the longest claim, in the widest characters
 
 
@@ -57,11 +59,6 @@ def from_text(text: str, name: str, file: str | None = None) -> Claim:
         stated = [tokens[0] for tokens in statements(text) if tokens[0].text != "expected"]
         line += text.count("\n", 0, stated[-1].start) if stated else 0
     return replace(claim, line=claim.error.spot.line if claim.error and claim.error.spot else line)
-
-
-def is_offered(name: str, value: object, module: ModuleType) -> bool:
-    """Whether a module's variable is a claim of its own, neither imported nor private."""
-    return isinstance(value, Claim) and value.file == module.__file__ and not name.startswith("_")
 
 
 def library() -> dict[str, Claim]:
@@ -108,10 +105,13 @@ def _load_file(path: Path) -> list[Claim]:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path.resolve())]
         place = f"{path}:{lines[-1]}" if lines else path
         raise Unreadable(f"{place}: {type(error).__name__}: {error}") from None
+    # A claim is the module's own, and not an imported one, if it is written or assigned here.
+    source = path.read_bytes().splitlines()
+    lines = {found[1]: k for k, line in enumerate(source, 1) if (found := _ASSIGNMENT.match(line))}
     return [
-        replace(value, name=name, file=str(path))
+        replace(value, name=name, file=str(path), line=value.line or lines[name.encode()])
         for name, value in vars(module).items()
-        if is_offered(name, value, module)
+        if isinstance(value, Claim) and name[0] != "_" and (value.file == module.__file__ or name.encode() in lines)
     ]
 
 

@@ -66,7 +66,7 @@ def check_on(
     hunts = [_Hunt(claim, settings, pool.size // len(claims)) for claim in claims]
     for position, hunt in enumerate(hunts):
         for k, shard in enumerate(hunt.shards):
-            call = partial(_timed, checking.check, hunt.claim, shard)
+            call = partial(checking.check, hunt.claim, shard)
             pool.waiting.append(Task((position, k), call, timeout or allowance(shard)))
     unfinished: dict[int, Result] = {}
     try:
@@ -105,12 +105,6 @@ def _pool(jobs: int | None, scheduler: str | None) -> Pool:
     return Pool(jobs or cores or 1)
 
 
-def _timed(check: Callable[[Claim, Settings], Result], claim: Claim, shard: Settings) -> tuple[float, Result]:
-    began = time.monotonic()
-    result = check(claim, shard)
-    return time.monotonic() - began, result
-
-
 def _added_to(result: Result, outcome: Result | Lost) -> Result:
     if isinstance(outcome, Lost):
         return replace(result, remarks=(*result.remarks, f"No explanation was found: {outcome.reason}."))
@@ -124,19 +118,25 @@ class _Hunt:
         self.claim, self.settings = claim, settings
         self.shards = shards.split(claim, settings, workers)
         self._results: dict[int, Result] = {}
+        self._lost: Result | None = None
         self._began = float("inf")
 
-    def record(self, k: int, outcome: tuple[float, Result] | Lost) -> Result | None:
+    def record(self, k: int, outcome: Result | Lost) -> Result | None:
         """The claim's result, once it is known."""
         if isinstance(outcome, Lost):
             reason = f"The check did not finish: {outcome.reason}."
-            outcome = 0.0, Result(claim=self.claim, verdict=Verdict.INCONCLUSIVE, reason=reason)
-        seconds, self._results[k] = outcome
-        self._began = min(self._began, time.monotonic() - seconds)
+            self._lost = Result(
+                claim=self.claim, verdict=Verdict.INCONCLUSIVE, reason=reason, seconds=outcome.seconds
+            )
+            outcome = self._lost
+        self._results[k] = outcome
+        self._began = min(self._began, time.monotonic() - outcome.seconds)
         if not (results := self._deciding()):
             return None
-        seconds = time.monotonic() - self._began
-        return replace(shards.merge(results), claim=self.claim, repeat=self.settings.options, seconds=seconds)
+        result = shards.merge(results)
+        if self._lost and not shards.settles(result):
+            result = self._lost
+        return replace(result, repeat=self.settings.options, seconds=time.monotonic() - self._began)
 
     def _deciding(self) -> list[Result]:
         """Against a clock, any shard may settle the claim. In cases, the earliest does, whichever ends first."""

@@ -11,7 +11,8 @@ from lemmacheck.checking.claim import Claim
 from lemmacheck.checking.result import Result, Verdict
 from lemmacheck.checking.settings import Settings
 
-_FEWEST_CASES = 50_000  # in a shard, so that starting a search stays a small part of it
+_HALVED_FROM = 100_000  # cases
+_SHARD_CASES = 1_000_000  # the least in each of more than two shards: many shallow searches do not make a deep one
 _MOST_SHARDS = 64
 
 
@@ -21,10 +22,12 @@ def split(claim: Claim, settings: Settings, workers: int) -> list[Settings]:
     if not claim.proposition or all(symbol.domain.op == "integer" for symbol in claim.proposition.variables):
         return [settings]
     if settings.seconds:
-        count = min(workers, settings.cases or workers)
+        count = max(1, min(workers, settings.cases or workers))
+    elif settings.cases and settings.cases >= _HALVED_FROM:
+        count = 1 << (max(2, settings.cases // _SHARD_CASES).bit_length() - 1)  # a power of two shares out evenly
     else:
-        count = 1 << max(0, ((settings.cases or 0) // _FEWEST_CASES).bit_length() - 1)
-    count = max(1, min(count, _MOST_SHARDS))
+        count = 1
+    count = min(count, _MOST_SHARDS)
     seeds = random.Random(settings.seed)
     first, *others = (
         replace(settings, cases=settings.cases and (settings.cases + k) // count) for k in range(count)
@@ -34,7 +37,7 @@ def split(claim: Claim, settings: Settings, workers: int) -> list[Settings]:
 
 def settles(result: Result) -> bool:
     """Whether more cases could change nothing."""
-    return result.verdict not in (Verdict.SURVIVED, Verdict.INCONCLUSIVE)
+    return result.verdict in (Verdict.REFUTED, Verdict.PROVED)
 
 
 def merge(results: Sequence[Result]) -> Result:
@@ -42,12 +45,14 @@ def merge(results: Sequence[Result]) -> Result:
     cases = sum(result.cases for result in results)
     if settled := next(filter(settles, results), None):
         return replace(settled, cases=cases)
-    # A suspicion in one shard is not lifted by another that missed it.
-    doubtful = (result for result in results if result.verdict == Verdict.INCONCLUSIVE)
+    # A shard that met no case has nothing to add, but one shard's suspicion is not lifted by another that missed it.
+    results = [result for result in results if result.cases or result.tightest] or results[:1]
+    if doubt := next((result for result in results if not result.verdict.holds), None):
+        return replace(doubt, cases=cases)
     closest = min(results, key=lambda result: float("inf") if result.slack is None else result.slack)
     ranges = [result.sizes for result in results if result.sizes]
     return replace(
-        next(doubtful, results[0]),
+        results[0],
         cases=cases,
         sizes={
             name: (min(r[name][0] for r in ranges), max(r[name][1] for r in ranges)) for name in _distinct(ranges)

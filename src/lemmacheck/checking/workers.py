@@ -23,6 +23,7 @@ from threadpoolctl import threadpool_limits
 
 # A fork takes milliseconds, where a fresh interpreter takes a large part of a second; only on Linux is it safe.
 _START = "fork" if sys.platform == "linux" else "spawn"
+_LONGEST = 1e9  # seconds; a timer overflows not far above
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Lost:
     """The outcome of a task that raised an error, crashed or hung."""
 
     reason: str
+    seconds: float = 0.0
 
 
 class Unavailable(Exception):
@@ -68,10 +70,11 @@ class Worker:
             return self.connection.recv()
         except (EOFError, OSError):
             self.stop()
-        if time.monotonic() - self._began >= self.task.timeout:
-            return Lost(f"it was stopped after {self.task.timeout:g} s; `--timeout` allows more")
+        if (seconds := time.monotonic() - self._began) >= self.task.timeout:
+            return Lost(f"it was stopped after {self.task.timeout:g} s; `--timeout` allows more", seconds)
         code = self._process.exitcode
-        return Lost(f"its process died ({signal.strsignal(-code) if code < 0 else f'exit status {code}'})")
+        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+        return Lost(f"its process died ({cause})", seconds)
 
     def stop(self) -> None:
         self._process.kill()
@@ -88,7 +91,7 @@ def _serve(connection: Connection) -> None:
         while parent.sentinel not in wait([connection, parent.sentinel]):
             call, timeout = connection.recv()
             # This watchdog needs neither the interpreter's lock nor a living parent, so it also ends a hang in C.
-            faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
+            faulthandler.dump_traceback_later(min(timeout, _LONGEST), exit=True, file=nowhere)
             try:
                 outcome = pickle.dumps(call())
             except Exception as error:

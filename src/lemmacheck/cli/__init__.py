@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -29,6 +30,8 @@ app.command(
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads: processes, not threads, use the cores
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has a sign such as ≈
     try:
         command, bound, _ = app.parse_args(arguments, print_error=True, exit_on_error=False)
         status = command(*bound.args, **bound.kwargs)

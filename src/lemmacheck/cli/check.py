@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +45,8 @@ def check(
             found = [claim for k, argument in enumerate(claims) for claim in _claims(argument, k, len(claims))]
     except Unreadable as error:
         raise Refusal(error) from None
-    return run(found, options or Options(), needs=needs)
+    options = options or Options()
+    return run(found, replace(options, verbose=options.verbose or needs), needs=needs)
 
 
 def _claims(argument: str, position: int, count: int) -> list[Claim]:

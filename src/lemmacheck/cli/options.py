@@ -51,6 +51,8 @@ class Options:
     """The address of a Dask scheduler to work on."""
     timeout: Annotated[float | None, _WORKERS] = None
     """Seconds after which a claim counts as hung. The default is two minutes more than its budget explains."""
+    verbose: Annotated[bool, _OUTPUT, Parameter(alias="-v")] = False
+    """Show every result in full, with its proof or its tightest case."""
     json: Annotated[bool, _OUTPUT] = False
     """Print the result as JSON, and nothing else."""
     html: Annotated[Path | None, _OUTPUT] = None

@@ -7,21 +7,28 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import partial
+from pathlib import Path
+from typing import Any
 
+from rich.console import Console
+
+from lemmacheck import report
 from lemmacheck.checking import Claim, Result, Settings, Verdict, to_json
 from lemmacheck.checking.parallel import check_all
 from lemmacheck.checking.workers import Unavailable
 from lemmacheck.cli.options import Options, Refusal, Status
+from lemmacheck.report.outline import Outline
 
+_BAR = 30
 _INTERRUPTED = "The run was interrupted before this claim was checked."
 
 
-def run(claims: Sequence[Claim], options: Options, *, needs: bool = False, title: str = "Claims") -> Status:
-    """Check claims and publish their results."""
+def run(claims: Sequence[Claim], options: Options, *, needs: bool = False, **page: Any) -> Status:
+    """Check claims and publish their results. The other keywords are those of `publish`."""
     wanted = options.repairs or needs
     then = partial(_explained, settings=options.settings, repairs=options.repairs, needs=needs) if wanted else None
     results = gather(claims, check_all(claims, options.settings, then=then, **options.workers))
-    status = publish(results, options, title=title)
+    status = publish(results, options, **page)
     undecided = any(r.verdict == Verdict.INCONCLUSIVE and not r.as_expected for r in results)
     return Status.INCONCLUSIVE if undecided and status == Status.AS_EXPECTED else status
 
@@ -39,41 +46,68 @@ def gather(claims: Sequence[Claim], finished: Iterable[tuple[int, Result]]) -> l
     results = [Result(claim=claim, verdict=Verdict.INCONCLUSIVE, reason=_INTERRUPTED) for claim in claims]
     try:
         with redirect_stdout(sys.stderr):
+            _progress(0, len(claims))
             for done, (position, result) in enumerate(finished, 1):
                 results[position] = result
-                _progress(f"{done} of {len(claims)} checked")
+                _progress(done, len(claims))
     except KeyboardInterrupt:
         pass
     except Unavailable as error:
         raise Refusal(error) from None
     finally:
-        _progress("")
+        _progress(len(claims), len(claims))
     return results
 
 
-def _progress(message: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{message:30}\r", end="", file=sys.stderr, flush=True)
+def _progress(done: int, total: int) -> None:
+    """A bar that is wiped when full. That of rich would draw from a thread, which is not safe beside a fork."""
+    if sys.stderr.isatty() and total > 1:
+        bar = f"[{'=' * (_BAR * done // total):{_BAR}}] {done} of {total}"
+        print(bar if done < total else " " * len(bar), end="\r", file=sys.stderr, flush=True)
 
 
-def publish(results: Sequence[Result], options: Options, *, title: str = "Claims") -> Status:
+def publish(
+    results: Sequence[Result],
+    options: Options,
+    *,
+    title: str = "Claims",
+    subtitle: str = "",
+    figures: Iterable[report.Figure] = (),
+) -> Status:
     """Print the results and write the reports. To the status, an inconclusive claim makes no difference."""
-    from lemmacheck import report
-
     finished = [result for result in results if result.reason != _INTERRUPTED]
     if options.json:
         print(json.dumps(to_json(results)))
     else:
-        report.print_results(finished)
-    for path, render in ((options.html, report.to_html), (options.markdown, report.to_markdown)):
-        if path:
-            try:
-                report.write(path, render(results, title=title))
-            except OSError as error:
-                raise Refusal(f"{path}: {error.strerror}") from None
-            print(f"Report: {path.absolute()}", file=sys.stderr if options.json else sys.stdout)
+        _show(finished, options.verbose)
+    if options.html:
+        _write(options.html, report.to_html(results, title=title, subtitle=subtitle, figures=figures), options)
+    if options.markdown:
+        _write(options.markdown, report.to_markdown(results, title=title, subtitle=subtitle), options)
     if len(finished) < len(results):
         print(f"Interrupted, with {len(finished)} of {len(results)} claims checked.", file=sys.stderr)
         return Status.INTERRUPTED
     decided = (result for result in results if result.verdict.holds or result.verdict.is_error)
     return Status.AS_EXPECTED if all(result.as_expected for result in decided) else Status.FAILED
+
+
+def _show(results: Sequence[Result], verbose: bool) -> None:
+    """One result in full. Of several: a line for each, except in notes; the errata and findings; the counts."""
+    console = Console(soft_wrap=True, highlight=False, markup=False)
+    if len(results) == 1:
+        console.print(report.to_terminal(results[0]))
+        return
+    outline = Outline(results)
+    if not verbose and not outline.of_notes:
+        console.print(*(report.to_terminal(result, brief=True) for result in results), sep="\n", end="\n\n")
+    for entry in outline.entries if verbose else outline.errata + outline.findings:
+        console.print(report.to_terminal(entry.result), end="\n\n")
+    console.print(report.summary(results))
+
+
+def _write(path: Path, text: str, options: Options) -> None:
+    try:
+        report.write_report(path, text)
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror}") from None
+    print(f"Report: {path.absolute()}", file=sys.stderr if options.json else sys.stdout)
