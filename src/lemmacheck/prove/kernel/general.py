@@ -1,0 +1,234 @@
+"""The meaning of a tree at every size at once: one polynomial, whose free labels are its axes and open loops."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from flint import fmpq
+
+from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes
+from lemmacheck.language.domains import vector
+from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
+from lemmacheck.language.matrices import det, inv
+from lemmacheck.language.terms import term
+from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Shape
+from lemmacheck.prove.kernel import linear, scalars
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul, trace
+from lemmacheck.prove.kernel.laws import LAWS, corners
+from lemmacheck.prove.kernel.moments import MOMENTS, random_atom
+from lemmacheck.prove.kernel.network import Scope, Unsupported, minus
+from lemmacheck.prove.kernel.relations import Goal, Meaning
+from lemmacheck.prove.kernel.links import relate_atoms
+from lemmacheck.prove.kernel.structure import RULES, rounds
+from lemmacheck.prove.kernel.theory import Theory
+
+# Operations with no facts of their own, whose arguments are all evaluated, so that equal arguments give one atom.
+_STRICT = frozenset(
+    {"prod", "max", "cumsum", "cumprod", "sort", "flip", "svdvals", "spectral_radius", "expm", "logm", "powm"}
+    | {"matrix_power"}
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in a claim a tree stands."""
+
+    loops: tuple[Node, ...] = ()  # the indices of the loops around it
+    certain: bool = True  # whether it is sure to be evaluated, and so to be defined
+    # Inside an expectation a random quantity is another copy, of which no hypothesis says anything.
+    averaged: bool = False
+
+    def label(self, index: Node) -> int:
+        return -10 - max(k for k, other in enumerate(self.loops) if other is index)
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """An atom for a tree in loops. Its labels are its axes, and then those loops."""
+
+    tree: Node
+    loops: tuple[Node, ...]
+
+
+def _mentions_infinity(tree: Node) -> bool:
+    if tree.op == "norm":
+        return _mentions_infinity(tree.args[0])
+    return tree is INF or (tree.op not in SYMBOLS and any(map(_mentions_infinity, tree.args)))
+
+
+class General(Meaning):
+    def __init__(self, theory: Theory) -> None:
+        super().__init__(theory)
+        self.alphabet, self.place = theory.alphabet, Place()
+        self._memo: dict[tuple[Node, Place], Poly] = {}
+        self._arguments: dict[Shape, dict[Hashable, Poly]] = {}
+
+    def __call__(self, tree: Node) -> Poly:
+        if (key := (tree, self.place)) not in self._memo:
+            self.alphabet.spend(50)
+            if any(symbol.op == "bound" for axis in tree.shape for symbol in axis.free) or len(tree.shape) > 4:
+                raise Unsupported
+            if not self.place.certain and not all(self.theory.at_most(ZERO, axis) for axis in tree.shape):
+                raise Unsupported
+            try:
+                self._memo[key] = self._unfolded(tree)
+            except Unsupported:
+                self._memo[key] = self.opaque(tree)
+        return self._memo[key]
+
+    def within(self, place: Place, tree: Node) -> Poly:
+        outside, self.place = self.place, place
+        try:
+            return self(tree)
+        finally:
+            self.place = outside
+
+    def is_certain(self, tree: Node) -> bool:
+        """Whether each entry of a tree is defined, and there is at least one."""
+        return self.place.certain and all(map(self.theory.nonempty, tree.shape))
+
+    def _unfolded(self, tree: Node) -> Poly:
+        if tree.op in RULES:
+            return RULES[tree.op](self, tree)
+        if tree.op in scalars.TOTAL or tree.op in scalars.PARTIAL:
+            return self._entrywise(tree)
+        if tree.op in (*linear.RULES, *_STRICT):
+            return self._of_arrays(tree)
+        if tree.op in DEFINITIONS:
+            return self(plain(definition(tree)))
+        raise Unsupported
+
+    def _entrywise(self, tree: Node) -> Poly:
+        if tree.op == "**" and tree.args[0].op == "norm" and tree.args[1] is number(2):
+            if (root := definition(tree.args[0])).op == "sqrt":
+                return self(root.args[0])
+        args = [self(arg) for arg in tree.args]
+        if tree.op in scalars.TOTAL:
+            return scalars.TOTAL[tree.op](self.theory, *args)
+        last = args[-1].constant
+        if tree.op == "**" and last is not None and last.q == 1 and last >= 0:
+            return args[0] ** int(last.p)
+        if self.is_certain(tree):
+            if tree.op in ("/", "log") and is_nonnegative(tree.args[-1]):
+                self.theory.assume(args[-1], ">", "a divisor is not zero")
+        elif (
+            tree.op not in ("/", "sqrt", "log")
+            or args[-1].scope
+            or not self.theory.evident(args[-1], strictly=True)
+        ):
+            raise Unsupported
+        return scalars.PARTIAL[tree.op](self.theory, *args)
+
+    def _of_arrays(self, tree: Node) -> Poly:
+        if not self.is_certain(tree.args[0]) or any(symbol.op == "bound" for symbol in tree.free):
+            raise Unsupported
+        if tree.op in LAWS and (equal := LAWS[tree.op](self.theory, tree)) is not None:
+            return self(plain(term(equal).node))
+        args = [self.argument(self(arg), arg) for arg in tree.args]
+        if tree.op == "powm" and args[1].constant == fmpq(1, 2):
+            return linear.RULES["sqrtm"](self.theory, tree, args[0])
+        if tree.op in linear.RULES:
+            return linear.RULES[tree.op](self.theory, tree, args[0])
+        key = (tree.op, tree.args[0].shape, *(arg.key for arg in args))
+        result = self._with_signs(
+            tree, self.theory.matrix(tree, key, args, len(tree.shape) == 2 and is_symmetric(tree))
+        )
+        if tree.op == "matrix_power":
+            n = tree.shape[0]
+            self.theory.assume(matmul(args[0], result, n) - matmul(result, args[0], n), "==", "powers commute")
+        if tree.op == "max":
+            self.theory.assume(result - args[0], ">=", "a maximum bounds each entry")
+        return result
+
+    def argument(self, poly: Poly, tree: Node) -> Poly:
+        """One spelling for all arguments that are seen to be equal, whatever was learnt between them."""
+        earlier = self._arguments.setdefault(tree.shape, {})
+        if poly.key not in earlier:
+            same = (other for other in earlier.values() if not self.theory.simplified(other - poly))
+            earlier[poly.key] = next(same, None) or self.theory.simplified(poly)
+        return earlier[poly.key]
+
+    def opaque(self, tree: Node) -> Poly:
+        """An atom of which nothing is known but the tree. Where that is undefined, it may have any value."""
+        if _mentions_infinity(tree):
+            raise Unsupported
+        loops = tuple(index for index in dict.fromkeys(self.place.loops) if index in tree.free)
+        scope = labelled(tree.shape) | {self.place.label(index): rounds(index) for index in loops}
+        scope = {i: size for i, size in scope.items() if size is not ONE}
+        sources = self.sources(tree)
+        data = Opaque(tree, loops) if loops else tree
+        atom = self.theory.atom((tree, loops, bool(sources)), scope, data, sources=sources, weight=1)
+        return self._with_signs(tree, atom) if self.is_certain(tree) and not loops else atom
+
+    def _with_signs(self, tree: Node, atom: Poly) -> Poly:
+        if is_nonnegative(tree):
+            self.theory.assume(atom, ">=", f"`{tree.op}` is not negative here")
+        if is_psd(tree):
+            linear.assume_psd(self.theory, atom, tree.shape[0], f"`{tree.op}` is positive semidefinite here")
+        if tree.op == "prob":
+            self.theory.assume(1 - atom, ">=", "a probability is at most 1")
+        return atom
+
+    def sources(self, tree: Node) -> frozenset[object]:
+        drawn = (symbol for symbol in tree.free if symbol.op == "random" and self.place.averaged)
+        return frozenset(symbol if symbol.domain.op in MOMENTS else "any law" for symbol in drawn)
+
+    def symbol(self, tree: Node) -> Poly:
+        if sizes.is_integer_symbol(tree):
+            return count(self.alphabet, tree)
+        scope, domain = labelled(tree.shape), tree.domain
+        if tree.op == "random":
+            return random_atom(self.theory, tree, domain, scope, self.sources(tree), self)
+        atom = self.theory.matrix(tree, tree, [], len(tree.shape) == 2 and is_symmetric(tree))
+        return atom * identity(self.alphabet, tree.shape[0]) if domain.op == "diagonal" else atom
+
+    def declare(self, symbol: Node) -> None:
+        domain, reason = symbol.domain, f"the domain of {symbol.data}"
+        for axis in symbol.shape:
+            self.theory.assume(count(self.alphabet, axis) - 1, ">=", reason)
+        super().declare(symbol)
+        if domain.op in ("stiefel", "projector"):
+            self.assume(apply("<=", *domain.args[::-1]), reason)
+        if domain.op == "orthogonal" or (domain.op == "stiefel" and symbol.shape[0] is symbol.shape[1]):
+            U, n = self(symbol), symbol.shape[0]
+            self.theory.assume(matmul(U, U.T, n) - identity(self.alphabet, n), "==", reason)
+
+    def assume(self, statement: Node, reason: str) -> None:
+        if statement.op != "all_over" or statement.args[1].op not in ("==", "<", "<="):
+            return super().assume(statement, reason)
+        outside = self.place
+        with contextlib.suppress(Unsupported):
+            self.place = self.entered(statement.args[0])
+            super().assume(statement.args[1], reason)
+        self.place = outside
+        return None
+
+    def entered(self, index: Node) -> Place:
+        """The place inside a loop."""
+        if not self.theory.at_most(*index.domain.args[:2]):
+            raise Unsupported
+        certain = self.place.certain and self.theory.nonempty(rounds(index))
+        return replace(self.place, loops=(*self.place.loops, index), certain=certain)
+
+    def differences(self, left: Node, right: Node) -> tuple[list[Poly], Scope]:
+        loops = {self.place.label(index): rounds(index) for index in self.place.loops}
+        return [-self(left) + self(right)], labelled(left.shape or right.shape) | loops
+
+    def assume_loewner(self, left: Node, right: Node, reason: str) -> None:
+        if self.is_certain(side := left if left.shape else right):
+            linear.assume_psd(self.theory, self.differences(left, right)[0][0], side.shape[0], reason)
+
+    def loewner_goals(self, left: Node, right: Node) -> list[Goal]:
+        gap, n = self.differences(left, right)[0][0], (left.shape or right.shape)[0]
+        v = self(self.fresh("v", vector(Term(n))))
+        return [Goal(gap - gap.T, "=="), Goal(matmul(v.T, matmul(gap, v, n), n), ">=")]
+
+    def conclude(self) -> None:
+        relate_atoms(self)
+
+    def trees(self, op: str) -> list[tuple[Node, Place]]:
+        """The trees with some operation that were read where they are sure to be defined."""
+        return [(t, place) for t, place in self._memo if t.op == op and place.certain and not place.loops]

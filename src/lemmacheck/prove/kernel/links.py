@@ -1,0 +1,74 @@
+"""Facts that relate atoms to one another, and so wait until the whole claim has been read."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from typing import TYPE_CHECKING
+
+from lemmacheck.language import Node, Term, apply, plain
+from lemmacheck.language.matrices import det, inv
+from lemmacheck.language.tree import ONE
+from lemmacheck.prove.kernel.algebra import ROW, count, identity, join, matmul
+from lemmacheck.prove.kernel.laws import corners
+from lemmacheck.prove.kernel.linear import assume_psd, near_identity
+from lemmacheck.prove.kernel.network import Unsupported
+
+if TYPE_CHECKING:
+    from lemmacheck.prove.kernel.general import General
+
+
+def relate_atoms(ev: General) -> None:
+    for op, rule in (("det", _factor_out), ("eigvals", _in_order), ("rank", _full_rank), ("opnorm", _bounds)):
+        for tree, place in ev.trees(op):
+            outside, ev.place = ev.place, place
+            with contextlib.suppress(Unsupported):
+                if ev.is_certain(tree.args[0]):
+                    rule(ev, tree)
+            ev.place = outside
+
+
+def _factor_out(ev: General, tree: Node) -> None:
+    """det(M) = det(A) det(inv(A) M), and the same for a Schur complement, for each A whose inverse is known."""
+    (M,), n = tree.args, tree.args[0].shape[0]
+    for A in (Term(inverse.args[0]) for inverse, place in ev.trees("inv") if place == ev.place):
+        if not ev.is_certain(A.node):
+            continue
+        for pivot, right, below, rest in (blocks, blocks[::-1]) if (blocks := corners(M)) else ():
+            if pivot.node is A.node:
+                complement = det(A) * det(rest - below @ inv(A) @ right)
+                ev.theory.assume(
+                    ev(tree) - ev(plain(complement.node)), "==", "the determinant by a Schur complement"
+                )
+        if A.node.shape == M.shape and n is not ONE and A.node is not M:
+            quotient = inv(A) @ Term(M)
+            if rest := near_identity(ev.theory, quotient.node, ev.theory.simplified(ev(quotient.node))):
+                ev.theory.assume(ev(tree) - ev(det(A).node) * rest, "==", "the determinant of a product")
+
+
+def _in_order(ev: General, tree: Node) -> None:
+    n, alphabet = tree.shape[0], ev.alphabet
+    windows = [
+        letter.data for letter in alphabet.letters.values() if letter.kind == "window" and letter.axes[0] is n
+    ]
+    for (start, width), (later, same) in itertools.permutations(windows, 2):
+        if width is same and ev.theory.at_most(start, later):
+            a, b = (join([(ev(tree), {ROW: 0})], alphabet.window(n, k, width, 0, ROW)) for k in (start, later))
+            ev.theory.assume(a - b, ">=", "eigenvalues are in order")
+
+
+def _full_rank(ev: General, tree: Node) -> None:
+    (X,) = tree.args
+    for side in (X, apply("T", X)):
+        if not ev.theory.simplified(ev(tree) - count(ev.alphabet, n := side.shape[0])):
+            gap = ev(apply("proj", side)) - identity(ev.alphabet, n)
+            ev.theory.assume(gap, "==", "a projector of full rank is the identity")
+
+
+def _bounds(ev: General, tree: Node) -> None:
+    (m, n), A, norm = tree.args[0].shape, ev(tree.args[0]), ev(tree)
+    reason, scaled = "the operator norm is a bound", identity(ev.alphabet, n) * norm
+    ev.theory.assume(norm, ">=", "a norm is not negative")
+    assume_psd(ev.theory, scaled * norm - matmul(A.T, A, m), n, reason)
+    for sign in (1, -1) if m is n and not ev.theory.simplified(A - A.T) else ():
+        assume_psd(ev.theory, scaled + A * sign, n, reason)

@@ -1,0 +1,127 @@
+"""What the two meanings share: statements as facts and as goals."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+from lemmacheck.language import Node, Undefined, sizes, transform
+from lemmacheck.language.domains import Domain
+from lemmacheck.language.membership import conditions
+from lemmacheck.prove.kernel.algebra import Poly
+from lemmacheck.prove.kernel.network import Scope, Unsupported
+from lemmacheck.prove.kernel.scalars import absolute, reciprocal
+from lemmacheck.prove.kernel.sequents import Sequent, negation
+from lemmacheck.prove.kernel.theory import Theory
+
+# How the right side less the left compares with zero.
+COMPARISONS = {"==": "==", "<=": ">=", "<": ">"}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A polynomial to be shown `==`, `>=` or `>` zero, at every value of its free labels."""
+
+    poly: Poly
+    relation: str
+
+
+class Meaning:
+    """Trees as polynomials. Reading a tree records, as facts, what follows from its being defined."""
+
+    def __init__(self, theory: Theory) -> None:
+        self.theory = theory
+        self._names: set[str] = set()
+
+    def fresh(self, name: str, domain: Domain) -> Node:
+        """A variable that the claim does not mention."""
+        while name in self._names:
+            name += "_"
+        self._names.add(name)
+        return domain.member(name).node
+
+    def differences(self, left: Node, right: Node) -> tuple[list[Poly], Scope]:
+        """The entries of right - left, and the labels that they run over."""
+        raise NotImplementedError
+
+    def assume_loewner(self, left: Node, right: Node, reason: str) -> None:
+        raise NotImplementedError
+
+    def loewner_goals(self, left: Node, right: Node) -> list[Goal]:
+        """That right - left is symmetric, and that its quadratic form is never negative."""
+        raise NotImplementedError
+
+    def declare(self, symbol: Node) -> None:
+        for condition in conditions(symbol):
+            if condition.args[0].op != "floor":
+                self.assume(
+                    transform(condition, lambda t: t.args[0] if t.op == "unchecked" else t),
+                    f"the domain of {symbol.data}",
+                )
+
+    def conclude(self) -> None:
+        """Record what relates the atoms, now that all are known."""
+
+    def read(self, sequent: Sequent) -> list[Goal]:
+        self._names.update(symbol.data for symbol in sequent.symbols)
+        for symbol in sequent.symbols:
+            self.declare(symbol)
+        for hypothesis in sequent.hypotheses:
+            self.assume(hypothesis, "a hypothesis")
+        op, sides = sequent.goal.op, sequent.goal.args
+        if op == "<<" and any(side.shape for side in sides):
+            goals = self.loewner_goals(*sides)
+        elif op in COMPARISONS or op == "<<":
+            goals = [Goal(p, COMPARISONS.get(op, ">=")) for p in self.differences(*sides)[0]]
+        else:
+            raise Unsupported
+        self.conclude()
+        return goals
+
+    def assume(self, statement: Node, reason: str) -> None:
+        """Record what can be read of a statement that is true."""
+        op, args = statement.op, statement.args
+        with contextlib.suppress(Unsupported, Undefined):
+            if op == "and":
+                for part in args:
+                    self.assume(part, reason)
+            elif op == "not" and (opposite := negation(args[0])).op != "not":
+                self.assume(opposite, reason)
+            elif op == "<<" and any(side.shape for side in args):
+                self.assume_loewner(args[0], args[1], reason)
+            elif op == "!=" and not any(side.shape for side in args):
+                self.assume_nonzero(self.differences(*args)[0][0])
+            elif op in COMPARISONS:
+                entries, scope = self.differences(*args)
+                whole = op == "<" and all(map(_is_whole, args))
+                for entry in entries:
+                    self.theory.assume(entry - int(whole), ">=" if whole else COMPARISONS[op], reason, scope)
+
+    def assume_nonzero(self, p: Poly) -> None:
+        reciprocal(self.theory, p)
+        self.theory.assume(p * p, ">", "a hypothesis")
+        self.theory.assume(absolute(self.theory, p), ">", "a hypothesis")
+
+    def decided(self, condition: Node) -> bool:
+        """Whether a comparison of scalars holds, where that is evident."""
+        if condition.op == "not":
+            return not self.decided(condition.args[0])
+        if condition.op in ("and", "or"):
+            return (all if condition.op == "and" else any)(map(self.decided, condition.args))
+        if condition.op not in ("!=", *COMPARISONS) or any(side.shape for side in condition.args):
+            raise Unsupported
+        gap = self.theory.simplified(self.differences(*condition.args)[0][0])
+        never = {sign for sign, p in ((-1, gap), (1, -gap)) if self.theory.evident(p)}
+        never |= {0} if any(self.theory.evident(p, strictly=True) for p in (gap, -gap)) else set()
+        wanted = {"==": {0}, "!=": {-1, 1}, "<=": {0, 1}, "<": {1}}[condition.op]
+        answers = {sign in wanted for sign in {-1, 0, 1} - never}
+        if len(answers) != 1:
+            raise Unsupported
+        return answers.pop()
+
+
+def _is_whole(tree: Node) -> bool:
+    if not sizes.is_count(tree):
+        return False
+    terms = sizes.polynomial(tree)
+    return all(c.denominator == 1 and all(map(sizes.is_integer_symbol, atoms)) for atoms, c in terms.items())

@@ -1,0 +1,104 @@
+"""The logic of a claim. Each rule turns a counterexample to a sequent into one to the sequents that it returns.
+
+A counterexample is a point where the hypotheses are true and the goal is false, and so all of them are defined.
+"""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+
+from lemmacheck.language import Node, Proposition, apply, number, sizes, substitute
+from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, node
+from lemmacheck.prove.kernel.network import Unsupported, minus
+
+_UNROLLED = 16
+_ALWAYS_DEFINED = frozenset({"number", "+", "-", "*", "neg", "abs", "maximum", "minimum", "@", "T", "sum", "trace"})
+
+
+@dataclass(frozen=True)
+class Sequent:
+    symbols: tuple[Node, ...]
+    hypotheses: tuple[Node, ...]
+    goal: Node
+
+    @classmethod
+    def of(cls, proposition: Proposition) -> Sequent:
+        plain = proposition.plain
+        return cls(plain.symbols, plain.hypotheses, plain.goal).opened()
+
+    def given(self, hypothesis: Node, goal: Node) -> Sequent:
+        return Sequent(self.symbols, (*self.hypotheses, hypothesis), goal).opened()
+
+    def showing(self, goal: Node) -> Sequent:
+        return Sequent(self.symbols, self.hypotheses, goal).opened()
+
+    def opened(self) -> Sequent:
+        """The sequent with a goal that is a relation, a conjunction or a disjunction, where that can be had."""
+        match self.goal.op, self.goal.args:
+            case "implies", (premise, conclusion):
+                return self.given(premise, conclusion)
+            case "not", (statement,) if negation(statement).op != "not":
+                return self.showing(negation(statement))
+            case "!=", (a, b) if not a.shape and not b.shape:
+                return self.showing(apply("or", apply("<", a, b), apply("<", b, a)))
+            case (("all_over" | "any_over") as op, (index, body)) if index.domain.op == "range":
+                if (rounds := _rounds(index)) is not None:
+                    parts = [substitute(body, {index: number(k)}) for k in rounds]
+                    connective, empty = ("and", "==") if op == "all_over" else ("or", "<")
+                    joined = functools.partial(apply, connective)
+                    return self.showing(functools.reduce(joined, parts) if parts else apply(empty, ZERO, ZERO))
+                if op == "all_over" and index.domain.args[2] is ONE:
+                    return self._for_any(index, body)
+        return self
+
+    def _for_any(self, index: Node, body: Node) -> Sequent:
+        (start, stop, _), name = index.domain.args, index.data
+        while any(symbol.data == name for symbol in self.symbols):
+            name += "_"
+        variable = node("variable", (node("integer", (start, minus(stop, ONE))),), (), name)
+        return Sequent((*self.symbols, variable), self.hypotheses, substitute(body, {index: variable})).opened()
+
+    def halves(self) -> tuple[Sequent, Sequent]:
+        """For `and`, two sequents that are both needed. For `or`, two of which either will do."""
+        first, second = self.goal.args
+        if self.goal.op == "and":
+            return self.showing(first), self.given(first, second)
+        return self.given(negation(second), first), self.given(negation(first), second)
+
+    def cases(self, condition: Node) -> tuple[Sequent, Sequent]:
+        """The sequent where a condition holds, and where it does not."""
+        if not is_decidable(condition) or not condition.free <= set(self.symbols):
+            raise Unsupported
+        return self.given(condition, self.goal), self.given(negation(condition), self.goal)
+
+
+def _rounds(index: Node) -> range | None:
+    ends = [sizes.constant(end) for end in index.domain.args]
+    if any(end is None or abs(end) > _UNROLLED for end in ends) or not ends[2]:
+        return None
+    return range(*(int(end or 0) for end in ends))
+
+
+def is_decidable(condition: Node) -> bool:
+    """Whether a statement is a comparison that is true or false at every point."""
+
+    def defined(tree: Node) -> bool:
+        return tree.op in SYMBOLS or (tree.op in _ALWAYS_DEFINED and all(map(defined, tree.args)))
+
+    return condition.op in ("==", "!=", "<", "<=") and all(map(defined, condition.args))
+
+
+def negation(statement: Node) -> Node:
+    match statement.op, statement.args:
+        case "not", (inner,):
+            return inner
+        case (("==" | "!=") as op, (a, b)):
+            return apply("!=" if op == "==" else "==", a, b)
+        case (("<" | "<=") as op, (a, b)) if not a.shape and not b.shape:
+            return apply("<=" if op == "<" else "<", b, a)
+        case (("and" | "or") as op, (a, b)):
+            return apply("or" if op == "and" else "and", negation(a), negation(b))
+        case "implies", (a, b):
+            return apply("and", a, negation(b))
+    return apply("not", statement)

@@ -1,0 +1,184 @@
+"""The operations that move, multiply and sum entries, at every size."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from flint import fmpq, fmpq_poly
+
+from lemmacheck.language import Node, Term, apply, number, plain, sizes
+from lemmacheck.language.terms import term
+from lemmacheck.language.tree import ONE, ZERO
+from lemmacheck.prove.kernel import scalars
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul
+from lemmacheck.prove.kernel.laws import LAWS
+from lemmacheck.prove.kernel.moments import expectation
+from lemmacheck.prove.kernel.network import Factor, Unsupported, minus, plus
+
+if TYPE_CHECKING:
+    from lemmacheck.prove.kernel.general import General
+
+
+def rounds(index: Node) -> Node:
+    """How often a loop runs, unless that is negative."""
+    if index.domain.op != "range" or index.domain.args[2] is not ONE:
+        raise Unsupported
+    return minus(index.domain.args[1], index.domain.args[0])
+
+
+def _product(ev: General, tree: Node) -> Poly:
+    left, right = tree.args
+    a, b = ev(left), ev(right)
+    if len(left.shape) == 2:
+        return matmul(a, b, right.shape[0])
+    return join([(a, {ROW: 0}), (b, {ROW: 0, COLUMN: ROW})], ev.alphabet.ones(right.shape[0], 0))
+
+
+def _diag(ev: General, tree: Node) -> Poly:
+    x = ev(tree.args[0])
+    return x * identity(ev.alphabet, tree.shape[0]) if len(tree.shape) == 2 else x.at({COLUMN: ROW})
+
+
+def _vec(ev: General, tree: Node) -> Poly:
+    (A,) = tree.args
+    if len(A.shape) == 1:
+        return ev(A)
+    return join([(ev(A), {ROW: 0, COLUMN: 1})], ev.alphabet.pair(A.shape[1], A.shape[0], 1, 0, ROW))
+
+
+def _kron(ev: General, tree: Node) -> Poly:
+    a, b = tree.args
+    pairs = [
+        ev.alphabet.pair(m, n, k, k + 2, -1 - k) for k, (m, n) in enumerate(zip(a.shape, b.shape, strict=True))
+    ]
+    return join([(ev(a), {ROW: 0, COLUMN: 1}), (ev(b), {ROW: 2, COLUMN: 3})], itertools.chain(*pairs))
+
+
+def _shifted(tree: Node) -> dict[int, int]:
+    """The labels of a tree once it has a new first axis."""
+    return {i: i - 1 for i in labelled(tree.shape)}
+
+
+def _placed(ev: General, size: Node, label: int, parts: Iterable[tuple[Poly, Node]]) -> Poly:
+    """Some arrays side by side along a label, given the width of each."""
+    total, start = ev.theory.number(0), ZERO
+    for part, width in parts:
+        total += join([(part, {label: 0})], ev.alphabet.window(size, start, width, label, 0))
+        start = plus(start, width)
+    return total
+
+
+def _joined(axis: int) -> Callable[[General, Node], Poly]:
+    return lambda ev, t: _placed(ev, t.shape[axis], -1 - axis, [(ev(arg), arg.shape[axis]) for arg in t.args])
+
+
+def _in_order(ev: General, *counts: Node) -> None:
+    """Counts that must not fall for an index to be in range."""
+    for low, high in itertools.pairwise(counts):
+        if not ev.theory.at_most(low, high):
+            if not ev.place.certain:
+                raise Unsupported
+            ev.theory.assume(count(ev.alphabet, minus(high, low)), ">=", "an index is in range")
+
+
+def _window(ev: General, key: Node, length: Node, i: int, kept: int) -> list[Factor]:
+    """The entries that one subscript takes from an axis."""
+    if key.op == "slice":
+        start, width = key.args[0], minus(key.args[1], key.args[0])
+    else:
+        start, width = key.args[0] if key.op == "natural" else key, ONE
+        if index := next((loop for loop in reversed(ev.place.loops) if loop in key.free), None):
+            start, width, kept = (
+                plus(minus(start, index), index.domain.args[0]),
+                rounds(index),
+                ev.place.label(index),
+            )
+        if key.op != "natural" and not ev.theory.at_most(ZERO, start):
+            if not ev.theory.at_most(plus(start, width), ZERO):
+                raise Unsupported  # it may or may not count from the end
+            start = plus(start, length)
+    _in_order(ev, ZERO, start, plus(start, width), length)
+    return ev.alphabet.window(length, start, width, i, kept)
+
+
+def _index(ev: General, tree: Node) -> Poly:
+    x, *keys = tree.args
+    links: list[Factor] = []
+    labels, axes = {}, 0
+    for k, length in enumerate(x.shape):
+        labels[-1 - k] = k if k < len(keys) else -1 - axes
+        links += _window(ev, keys[k], length, k, -1 - axes) if k < len(keys) else []
+        axes += k >= len(keys) or keys[k].op == "slice"
+    if x.op == "svdvals" and (equal := LAWS[x.op](ev.theory, x)) is not None:
+        x = plain(term(equal).node)
+    if x.op in scalars.TOTAL or x.op in scalars.PARTIAL:
+        return ev(apply(x.op, *(Term(arg)[tuple(map(Term, keys))].node if arg.shape else arg for arg in x.args)))
+    return join([(ev(x), labels)], links)
+
+
+def _position(ev: General, index: Node) -> Poly:
+    """The index of a loop as a number."""
+    start, size = index.domain.args[0], rounds(index)
+    if size is ONE:
+        return count(ev.alphabet, start)
+    tree = apply("stack_over", index, minus(index, start))
+    position = ev.theory.atom(("position", size), {ev.place.label(index): size}, tree)
+    ev.theory.assume(position, ">=", "positions count from 0")
+    return position + count(ev.alphabet, start)
+
+
+def _sum_over(ev: General, tree: Node) -> Poly:
+    index, body = tree.args
+    place, size = ev.entered(index), rounds(index)
+    total = ev.within(place, body).sum({place.label(index): size})
+    if (name := ev.theory.named(("position", size))) is None:
+        return total
+    # Faulhaber's formula, from the Bernoulli polynomials.
+    n, result = count(ev.alphabet, size), ev.theory.number(0)
+    for monomial, c in total.terms.items():
+        powers = [part for part in monomial if set(part) == {(name, (0,))}]
+        primitives = (fmpq_poly.bernoulli_poly(len(part)).integral().coeffs() for part in powers)
+        rest = Poly(ev.alphabet, {tuple(part for part in monomial if part not in powers): c})
+        result += math.prod((sum(n**k * a for k, a in enumerate(p)) for p in primitives), start=rest)
+    return result
+
+
+def _stack_over(ev: General, tree: Node) -> Poly:
+    index, body = tree.args
+    place = ev.entered(index)
+    return ev.within(place, body).at({**_shifted(body), place.label(index): ROW})
+
+
+def _expect(ev: General, tree: Node) -> Poly:
+    integrand = ev.within(replace(ev.place, averaged=True), tree.args[0])
+    return expectation(ev.theory, ev.theory.simplified(integrand))
+
+
+RULES: dict[str, Callable[[General, Node], Poly]] = {
+    "number": lambda ev, t: ev.theory.number(t.data),
+    "variable": lambda ev, t: ev.symbol(t),
+    "random": lambda ev, t: ev.symbol(t),
+    "bound": _position,
+    "pi": lambda ev, t: scalars.pi(ev.theory),
+    "ones": lambda ev, t: ev.theory.number(1),
+    "zeros": lambda ev, t: ev.theory.number(0),
+    "eye": lambda ev, t: identity(ev.alphabet, t.shape[0]),
+    "T": lambda ev, t: ev(t.args[0]).T if len(t.shape) == 2 else ev(t.args[0]),
+    "@": _product,
+    "diag": _diag,
+    "vec": _vec,
+    "kron": _kron,
+    "sum": lambda ev, t: ev(t.args[0]).sum(labelled(t.args[0].shape)),
+    "stack": lambda ev, t: _placed(ev, number(len(t.args)), ROW, [(ev(x).at(_shifted(x)), ONE) for x in t.args]),
+    "row": _joined(1),
+    "block": _joined(0),
+    "index": _index,
+    "sum_over": _sum_over,
+    "stack_over": _stack_over,
+    "where": lambda ev, t: ev(t.args[1] if ev.decided(t.args[0]) else t.args[2]),
+    "expect": _expect,
+}

@@ -1,0 +1,192 @@
+"""The search for a certificate. Nothing here is trusted."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lemmacheck.language import Node, apply, walk
+from lemmacheck.language.tree import ZERO
+from lemmacheck.prove.kernel import checker, elementary
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly
+from lemmacheck.prove.kernel.checker import FAILURES, Both, Certificate, Derivation, Either, Move
+from lemmacheck.prove.kernel.network import Exhausted, Unsupported, plus
+from lemmacheck.prove.kernel.relations import Goal
+from lemmacheck.prove.kernel.scalars import applied
+from lemmacheck.prove.kernel.sequents import Sequent, is_decidable
+from lemmacheck.prove.kernel.theory import Theory, Use
+from lemmacheck.prove.rewriting import Rewriter
+from lemmacheck.prove.squares import sum_of_squares
+
+_DEPTH = 3  # of moves that may have to be taken back
+
+
+@dataclass
+class Search:
+    work: int  # what is left, in units of about a microsecond
+    entrywise: bool = False  # whether to work entry by entry only
+
+    def certificate(self, sequent: Sequent, splits: int = 2) -> Certificate | None:
+        if self.work <= 0:
+            return None
+        if sequent.goal.op == "and":
+            return self._both(sequent.halves(), None, splits)
+        if sequent.goal.op == "or":
+            for half, part in enumerate(sequent.halves()):
+                if inner := self.certificate(part, 0):
+                    return Either(half, inner)
+        else:
+            for entrywise in (True,) if self.entrywise else _meanings(sequent):
+                if derivation := self._derivation(sequent, entrywise):
+                    return derivation
+        if splits and (condition := _condition(sequent)):
+            return self._both(sequent.cases(condition), condition, splits - 1)
+        return None
+
+    def _both(self, parts: tuple[Sequent, Sequent], condition: Node | None, splits: int) -> Both | None:
+        first = self.certificate(parts[0], splits)
+        second = first and self.certificate(parts[1], splits)
+        return Both(first, second, condition) if first and second else None
+
+    def _derivation(self, sequent: Sequent, entrywise: bool) -> Derivation | None:
+        """One attempt has most of the work that is left, so that another can follow."""
+        answers: list[tuple[Use, ...]] = []
+        rewriters = functools.cache(Rewriter)
+
+        def advice(theory: Theory, poly: Poly) -> tuple[Use, ...]:
+            answers.append(rewriters(theory).reduce(poly)[1])
+            return answers[-1]
+
+        theory = Theory(allowed := self.work * 3 // 4, advice)
+        try:
+            goals = checker.meaning(theory, entrywise).read(sequent)
+            moves = tuple(_Attempt(rewriters(theory)).script(goal) for goal in goals)
+        except FAILURES:
+            return None
+        finally:
+            self.work -= 1000 + allowed - theory.alphabet.work
+        return Derivation(entrywise, tuple(answers), moves)
+
+
+def _meanings(sequent: Sequent) -> tuple[bool, ...]:
+    """Whether to work entry by entry, which needs fixed sizes and is best where nothing else is asked."""
+    trees = list(walk(*sequent.symbols, *sequent.hypotheses, sequent.goal))
+    if any(symbol.op != "bound" for tree in trees for axis in tree.shape for symbol in axis.free):
+        return (False,)
+    if not any(tree.shape or tree.is_binder for tree in trees):
+        return (False,)
+    return (False, True) if any(symbol.shape for symbol in sequent.symbols) else (True, False)
+
+
+def _condition(sequent: Sequent) -> Node | None:
+    """A comparison on which the goal branches, and which no hypothesis has settled."""
+    conditions = []
+    for tree in walk(sequent.goal):
+        if tree.op == "where":
+            conditions.append(tree.args[0])
+        elif tree.op in ("abs", "sign", "maximum", "minimum") and not tree.shape:
+            conditions.append(apply("<=", *tree.args) if tree.args[1:] else apply("<=", ZERO, *tree.args))
+    if sequent.goal.op == "or" or any(tree.op == "stack" for tree in walk(sequent.goal)):
+        conditions += [apply("<=", ZERO, x) for x in sequent.symbols if x.domain.op == "real"]
+    settled = {frozenset(hypothesis.args) for hypothesis in sequent.hypotheses}
+    usable = (c for c in conditions if is_decidable(c) and c.free <= set(sequent.symbols))
+    return next((c for c in usable if frozenset(c.args) not in settled), None)
+
+
+class _Attempt:
+    """The moves for one goal."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.rewriter, self.theory, self.alphabet = rewriter, rewriter.theory, rewriter.alphabet
+
+    def script(self, goal: Goal) -> tuple[Move, ...]:
+        """Try the moves with the rules as they stand, and again each time that overlaps have added as many."""
+        while (moves := self._moves(goal, _DEPTH)) is None:
+            known = len(self.rewriter.rules)
+            while len(self.rewriter.rules) < known + 4 + known // 2 and self.rewriter.complete():
+                with_rules, uses = self.rewriter.reduce(goal.poly)
+                if not with_rules and goal.relation != ">":
+                    return (checker.Rewrite(uses),)
+            if len(self.rewriter.rules) == known:
+                raise Unsupported
+        return moves
+
+    def _moves(self, goal: Goal, depth: int) -> tuple[Move, ...] | None:
+        if checker.is_closed(self.theory, goal):
+            return ()
+        poly, uses = self.rewriter.reduce(goal.poly)
+        done: tuple[Move, ...] = (checker.Rewrite(uses),) if uses else ()
+        if checker.is_closed(self.theory, goal := Goal(poly, goal.relation)):
+            return done
+        if goal.relation != "==" and not poly.scope and (squares := self._squares(goal)):
+            return done + squares
+        for move, cost in self._options(goal):
+            if depth >= cost:
+                with contextlib.suppress(Unsupported):
+                    if (rest := self._moves(move(self.theory, goal), depth - cost)) is not None:
+                        return (*done, move, *rest)
+        return None
+
+    def _squares(self, goal: Goal) -> tuple[Move, ...] | None:
+        allowed = self.alphabet.work // 2
+        self.alphabet.work -= allowed
+        try:
+            pieces = sum_of_squares(self.rewriter, goal)
+        except Exhausted:
+            pieces = None
+        self.alphabet.work += allowed
+        if pieces is None:
+            return None
+        rest = (move := checker.Squares(pieces))(self.theory, goal)
+        poly, uses = self.rewriter.reduce(rest.poly)
+        closed = checker.is_closed(self.theory, Goal(poly, rest.relation))
+        return (move, checker.Rewrite(uses)) if closed else None
+
+    def _options(self, goal: Goal) -> Iterator[tuple[Move, int]]:
+        """The moves worth trying, each with the depth that it costs."""
+        names = sorted({name for name, _ in goal.poly.factors}, reverse=True)
+        scalars = [name for name in names if not self.alphabet.letters[name].axes]
+        if quotient := next((name for name in scalars if applied(self.theory, name, "reciprocal")), None):
+            yield checker.Clear(quotient), 0
+            return
+        if goal.relation == "==":
+            yield from ((move, 1) for move in self._multiplications(goal))
+        if split := self._split(names):
+            yield split, 1
+        if any(applied(self.theory, name, "sqrt", "abs") for name in scalars) and not goal.poly.scope:
+            yield from ((checker.Square(side), 1) for side in self._larger_sides(goal))
+        if goal.relation == "==" and any(
+            applied(self.theory, name, *elementary.TRANSCENDENTAL) for name in scalars
+        ):
+            yield checker.Elementary(), _DEPTH
+
+    def _multiplications(self, goal: Goal) -> Iterator[Move]:
+        """By each matrix whose inverse stands at an end of some term."""
+        for which, (_, inverse) in reversed(list(enumerate(self.theory.invertible))):
+            names = {name for name, _ in inverse.factors}
+            for label in (ROW, COLUMN):
+                if any(name in names and label in labels for name, labels in goal.poly.factors):
+                    yield checker.Multiply(which, label)
+
+    def _split(self, names: list[str]) -> checker.Split | None:
+        """At the ends of the windows into the longest axis that has any, as far as their order is known."""
+        windows = [letter for name in names if (letter := self.alphabet.letters[name]).kind == "window"]
+        if not windows:
+            return None
+        size = functools.reduce(lambda a, b: b if self.theory.at_most(a, b) else a, (w.axes[0] for w in windows))
+        cuts: list[Node] = []
+        for end in (end for w in windows if w.axes[0] is size for end in (w.data[0], plus(*w.data))):
+            below = [cut for cut in cuts if self.theory.at_most(cut, end)]
+            if end not in (ZERO, size, *cuts) and all(self.theory.at_most(end, cut) for cut in cuts[len(below) :]):
+                cuts.insert(len(below), end)
+        return checker.Split(size, tuple(cuts))
+
+    def _larger_sides(self, goal: Goal) -> Iterator[dict]:
+        """The terms that are plainly not negative: those with a root, or all."""
+        terms = {m: c for m, c in goal.poly.terms.items() if self.theory.evident(Poly(self.alphabet, {m: c}))}
+        rooted = {
+            m: c for m, c in terms.items() if any(applied(self.theory, part[0][0], "sqrt", "abs") for part in m)
+        }
+        yield from (side for side in ([rooted, terms] if rooted != terms else [terms]) if side)
