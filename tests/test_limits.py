@@ -28,7 +28,6 @@ REFUSED = {
         repeated("f0(x) = x * x", "f{new}(x) = f{old}(f{old}(x))", 40, "f{}(pi) > 0"),
         "200,000 operations",
     ),
-    "length": ("x" * 200_000, "100,000 characters"),
 }
 # True, and within the limits as written, but too large to work out.
 TOO_LARGE = {

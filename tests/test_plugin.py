@@ -86,6 +86,23 @@ def test_selection(tmp_path, options, selected):
     assert [line for line in done.stdout.splitlines() if "::" in line] == selected
 
 
+def test_a_claim_that_is_cut_short_leaves_no_result_for_the_next(tmp_path):
+    cut_short = """
+from lemmacheck.checking.workers import Worker
+
+def begin_and_give_up(self, task, begin=Worker.begin):
+    Worker.begin = begin
+    begin(self, task)
+    raise TimeoutError
+
+Worker.begin = begin_and_give_up
+"""
+    files = {"conftest.py": cut_short, "a.claim": FILES["holds.claim"], "b.claim": FILES["fails.claim"]}
+    output = run_pytest(tmp_path, files).stdout
+    assert "FAILED a.claim::a - TimeoutError" in output
+    assert "FAILED b.claim::b - Failed: the claim is refuted" in output
+
+
 def test_an_unreadable_file_is_an_error_of_collection(tmp_path):
     done = run_pytest(tmp_path, {"lemmas.py": FILES["lemmas.py"] + "1 / 0"})
     assert done.returncode == pytest.ExitCode.INTERRUPTED

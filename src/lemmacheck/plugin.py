@@ -59,7 +59,8 @@ def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str
     home = sys.modules.get("lemmacheck.checking.claim")
     if not (home and isinstance(obj, home.Claim)):
         return None
-    is_own = obj.file == collector.module.__file__ and not name.startswith("_")
+    # By name alone, since the code that pytest caches keeps its old path when a project is moved.
+    is_own = Path(obj.file or "").name == collector.path.name and not name.startswith("_")
     return ClaimItem.from_parent(collector, name=name, claim=obj) if is_own else []
 
 
@@ -92,7 +93,11 @@ class ClaimItem(pytest.Item):
             self.config.add_cleanup(pool.close)
         cache = getattr(self.config, "cache", None)
         settings = Settings(**_budget(self.config), store=cache and cache.mkdir("lemmacheck"))
-        [(_, result)] = check_on(self.config.stash[_POOL], [self.claim], settings)
+        try:
+            [(_, result)] = check_on(self.config.stash[_POOL], [self.claim], settings)
+        except BaseException:  # such as another plugin's timeout: the next claim must not get this one's result
+            self.config.stash[_POOL].close()
+            raise
         self.user_properties += [("verdict", result.verdict.value), ("cases", result.cases)]
         if not result.as_expected:
             expected = f", not {self.claim.expected} as expected" if self.claim.expected else ""

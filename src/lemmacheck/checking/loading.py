@@ -23,7 +23,6 @@ from lemmacheck.language.tokens import statements
 
 _LIBRARY = Path(lemmacheck_theorems.__file__).parent
 _ASSIGNMENT = re.compile(rb"([^\s:=]+) *[:=]")
-_FILE_BYTES = 4 * limits.TEXT_LENGTH  # the longest claim, in the widest characters
 
 
 class Unreadable(Exception):
@@ -41,14 +40,15 @@ def load(path: Path) -> list[Claim]:
 def read_claim(path: Path) -> Claim:
     """The one claim in a `.claim` file."""
     try:
-        if path.stat().st_size > _FILE_BYTES:
-            raise Unreadable(f"{path}: a claim may have at most {limits.TEXT_LENGTH:,} characters")
-        text = path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limits.TEXT_LENGTH + 1)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Unreadable(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
     except OSError as error:
         raise Unreadable(f"{path}: {error.strerror}") from None
+    if len(text) > limits.TEXT_LENGTH:
+        raise Unreadable(f"{path}: a claim may have at most {limits.TEXT_LENGTH:,} characters")
     return from_text(text, name=path.stem, file=str(path))
 
 

@@ -45,7 +45,7 @@ def merge(results: Sequence[Result]) -> Result:
     cases = sum(result.cases for result in results)
     if settled := next(filter(settles, results), None):
         return replace(settled, cases=cases)
-    # A shard that met no case has nothing to add, but one shard's suspicion is not lifted by another that missed it.
+    # A shard that met no case adds nothing, but one shard's suspicion is not lifted by another that missed it.
     results = [result for result in results if result.cases or result.tightest] or results[:1]
     if doubt := next((result for result in results if not result.verdict.holds), None):
         return replace(doubt, cases=cases)

@@ -130,5 +130,7 @@ class Pool:
             worker.stop()
 
     def close(self) -> None:
-        for worker in (*self._busy, *self._idle):
-            worker.stop()
+        """Drop every task and stop every worker. New tasks would start new ones."""
+        self.waiting.clear()
+        while workers := self._busy or self._idle:
+            workers.pop().stop()
