@@ -59,7 +59,7 @@ def test_exit_status(lemmacheck, claims, status):
         (["check", TRUE, "--jobs", "0"], "--jobs must be a positive number"),
         (["check", TRUE, "--seed=-1"], "--seed must not be negative"),
         (["check", TRUE, "--html", "."], "is a folder"),
-        (["check", "missing.claim"], "missing.claim: No such file"),
+        (["check", "lemma (1).claim"], "lemma (1).claim: No such file"),
         (["check", "no_such_theorem"], "not a file, a folder or a bundled theorem"),
         (["check", "."], "holds no"),
         (["list", "no-such-word"], "no bundled theorem"),

@@ -52,7 +52,7 @@ def check(
 def _claims(argument: str, position: int, count: int) -> list[Claim]:
     from lemmacheck.checking.loading import bundled, from_text, load
 
-    if os.path.exists(argument) or (argument.endswith(_SUFFIXES) and not _TEXT.search(argument)):
+    if os.path.exists(argument) or (argument.endswith(_SUFFIXES) and "#" not in argument):
         return load(Path(argument))
     if argument.strip() and not _TEXT.search(argument):
         return bundled(argument)
