@@ -83,6 +83,8 @@ class _Check:
             try_small_cases(self.search)
         if case := self.referee.counterexample:
             return self._refuted(shrink(self.search, case))
+        if self.referee.out_of_reach:
+            return self._result(Verdict.INCONCLUSIVE, "A suspected violation is too large for exact arithmetic.")
         return self._unconfirmed(self.referee.unconfirmed) if self.referee.unconfirmed else self._survived()
 
     def _store(self) -> Store | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lemmacheck.evaluate.floats import Floats, quadrature, search
 from lemmacheck.evaluate.floats.values import is_vectorised
-from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, sizes
+from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, limits, sizes
 from lemmacheck.language.tree import SYMBOLS
 
 # In nanoseconds on a current core.
@@ -30,7 +30,7 @@ _FACTORISATIONS = {
     **dict.fromkeys(("eigvecs", "powm", "logm", "expm"), 2.6),
 }
 # Binders with no finite range: how often the body is called, and at how many points in all.
-_SAMPLED = {"integral_over": quadrature.effort, "series_over": quadrature.effort, "search_over": search.effort}
+SAMPLED = {"integral_over": quadrature.effort, "series_over": quadrature.effort, "search_over": search.effort}
 
 
 @dataclass(frozen=True)
@@ -60,13 +60,14 @@ def estimate(trees: Iterable[Node], counts: Mapping[Node, int]) -> Work:
             return visit(definition(tree), counts, loops)
         try:
             own = _own_work(tree, counts)
-            if tree.op in _SAMPLED:
+            if tree.op in SAMPLED:
                 index = tree.args[0]
-                loops, counts = {**loops, index: _SAMPLED[tree.op](tree)}, {**counts, index: 8}
+                loops, counts = {**loops, index: SAMPLED[tree.op](tree)}, {**counts, index: 8}
             elif tree.is_binder and (index := tree.args[0]).domain.op == "range":
                 start, stop, step = (sizes.whole(end, counts) for end in index.domain.args)
                 rounds = range(start, stop, step or 1)
-                length = max(1, len(rounds))
+                if (length := max(1, len(rounds))) > limits.ENTRIES:
+                    raise OverflowError(f"a range has more than {limits.ENTRIES:,} values")
                 loops = {**loops, index: (1 if is_vectorised(tree) else length, length)}
                 counts = {**counts, index: rounds[len(rounds) // 2] if rounds else start}
         except Undefined:
@@ -84,6 +85,8 @@ def _own_work(tree: Node, counts: Mapping[Node, int]) -> Work:
     shapes = [sizes.dimensions(part, counts) for part in (tree, *(() if tree.is_binder else tree.args))]
     entries = math.prod(shapes[0])
     largest = max(shapes, key=math.prod)
+    if tree.op == "matrix_power" and abs(sizes.whole(tree.args[1], counts)) > limits.ENTRIES:
+        raise OverflowError(f"the exponent of `matrix_power` is above {limits.ENTRIES:,}")
     if tree.op == "@":
         return Work(2 * _CALL, min(0.4 * entries * shapes[2][0], 60 + 2 * math.prod(largest)), entries)
     if tree.op in _FACTORISATIONS and len(largest) == 2:

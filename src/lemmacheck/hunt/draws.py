@@ -89,7 +89,7 @@ def _plain(rng: Generator, block: Block, cases: int) -> Array:
 
 def _nearly(rng: Generator, block: Block, cases: int) -> Array:
     """Just beside a structure."""
-    exact = (_plain, _repeated, _corners, _collinear)[rng.integers(4)](rng, block, cases)
+    exact = (_plain, _repeated, _corners, _collinear, _patterned)[rng.integers(5)](rng, block, cases)
     return exact + generic(rng, block, cases) * 10 ** -rng.uniform(0.5, 7, cases)
 
 
@@ -109,16 +109,20 @@ def _collinear(rng: Generator, block: Block, cases: int) -> Array:
 
 
 def _patterned(rng: Generator, block: Block, cases: int) -> Array:
-    """A smooth function of the position: powers, geometric decay, waves, bands and triangles."""
+    """A smooth function of the position: powers, geometric decay, waves, periods, bands and triangles."""
     first, last = (block.places[0], block.places[-1]) if block.shape else (np.zeros(1), np.zeros(1))
     positions = (first,) if len(block.shape) < 2 else (first - last, abs(first - last), first + last, first * last)
     k = positions[rng.integers(len(positions))][:, None].astype(float)
     rate = np.where(rng.random(cases) < 0.5, rng.normal(0, 1, cases), rng.integers(-2, 3, cases) / 2)
-    match rng.integers(4):
+    below = np.where(k < 0, pick(rng, (0, -1)), 1.0)
+    match rng.integers(5):
         case 0:
-            return (1 + abs(k)) ** rate * (k >= 0)
+            return np.abs(k + pick(rng, (0.5, 1, 1)) * np.where(k < 0, -1, 1)) ** rate * below
+        case 3:
+            period = int(rng.integers(2, 5))
+            return integers(rng, Block((period,)), cases)[k[:, 0].astype(int) % period]
         case 1:
-            return np.exp(-k * abs(rate)) * pick(rng, (1, 1, -1)) ** k * (k >= 0)
+            return np.exp(-abs(k * rate)) * pick(rng, (1, 1, -1)) ** k * below
         case 2:
             return np.cos((k + rng.integers(3, size=cases) / 2) * rate * np.pi / (1 + k.max(initial=0)) - np.pi / 2)
     ends = integers(rng, Block((3,)), cases)

@@ -16,6 +16,8 @@ Sizes = Mapping[Node, int]
 
 REACH = (0, 1, 2, 3, 4, 5, 6, 7, 9, 11, 15, 23, 31, 47, 63, 99, 149, 255, 399, 699)
 _TRIES = 12
+_MOST_WORK = 2e9
+_MOST_ENTRIES = 2e7
 _RANKED = ("stiefel", "projector")
 
 
@@ -79,6 +81,8 @@ class Ladder:
         if key not in self._work:
             try:
                 self._work[key] = self.meaning.work(chosen) + Work(1, 1, 1) if self._admits(chosen) else None
+                if (work := self._work[key]) and (work.of(1) > _MOST_WORK or work.entries > _MOST_ENTRIES):
+                    raise OverflowError("one case would take too much time or memory")
             except Undefined:
                 self._work[key] = None
             except OverflowError as error:

@@ -17,9 +17,10 @@ from lemmacheck.language import Undefined
 Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 
 # The share of the search's work that each kind of case may take in exact arithmetic.
-_SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.05, "undefined": 0.02, "holds": 0.05}
+_SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.1, "undefined": 0.02, "holds": 0.05}
 _SCREENED = 24
 _BLATANT = 1e-3
+_DEAREST = 50e9  # of one judgement
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Referee:
         self.rng = rng
         self.counterexample: Case | None = None
         self.unconfirmed: Case | None = None  # a plain violation in floats that the judge could not settle
+        self.out_of_reach = False  # whether there was one at sizes too large to judge
         self.admitted = False  # whether the judge has seen a case meet the hypotheses with the goal defined
         self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
         self.spent = dict.fromkeys(_SHARES, 0.0)
@@ -75,8 +77,8 @@ class Referee:
     def _refer(self, space: Space, candidates: Array, kind: Kind, allowance: float) -> None:
         wildness = _wildness(candidates)
         # Tame points make the best witnesses, but what floats cannot see is often far out.
-        order = np.argsort(wildness)[:3] if kind in ("clear", "holds") or self.rng.random() < 0.5 else np.arange(1)
-        for column in order[: None if kind in ("clear", "strict") else 1]:
+        aim = 0 if kind in ("clear", "holds") or self.rng.random() < 0.3 else 40 ** self.rng.random()
+        for column in np.argsort(np.abs(wildness - aim))[: 3 if kind in ("clear", "strict") else 1]:
             key = repr((space.sizes, space.choice)).encode() + candidates[:, column].tobytes()
             if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
                 continue
@@ -86,6 +88,10 @@ class Referee:
                 and self.admitted
                 and self.spent[kind] + cost > _SHARES[kind] * allowance
             ):
+                return
+            if cost > (_DEAREST if kind == "clear" else _DEAREST / 100):
+                self.admitted |= kind == "holds"  # on the word of floats, where the judge is out of reach
+                self.out_of_reach |= kind == "clear" and wildness[column] <= 2
                 return
             self._seen.add(key)
             self.spent[kind] += cost * (1 + 4 * bool(space.equations)) * (1 + wildness[column] / 20)

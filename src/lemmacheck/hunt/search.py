@@ -5,18 +5,19 @@ from __future__ import annotations
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lemmacheck.evaluate import Array, Meaning
-from lemmacheck.hunt.atlas import charts_for
+from lemmacheck.evaluate.atlas import charts_for
 from lemmacheck.hunt.ladder import REACH, Ladder, Sizes
 from lemmacheck.hunt.plans import Plan, plans
 from lemmacheck.hunt.referee import Referee
 from lemmacheck.hunt.space import Scores, Space
 from lemmacheck.hunt.tally import Tally
+from lemmacheck.language import Node
 
 _MOST_ENTRIES = 1 << 22  # in one batch, which bounds memory
 _HEAD_START = 20e6  # of work, so that the first suspects are judged at once
@@ -54,8 +55,15 @@ class Record:
 
 
 class Search:
-    def __init__(self, meaning: Meaning, seed: int, methods: Mapping[Callable[[Search], Iterator[None]], float]):
-        self.meaning = meaning
+    def __init__(
+        self,
+        meaning: Meaning,
+        seed: int,
+        methods: Mapping[Callable[[Search], Iterator[None]], float],
+        only: Sequence[Sizes] = (),
+    ) -> None:
+        """With `only`, the search keeps to those sizes."""
+        self.meaning, self._only = meaning, only
         self.rng = np.random.Generator(np.random.SFC64(seed))
         with np.errstate(all="ignore"):
             self.ladder = Ladder(meaning)
@@ -95,10 +103,10 @@ class Search:
         A rung is charged in advance for so many batches of so many cases, so dear ones wait for a long search.
         """
         method, misses = self._running, 0
-        prices = dict.fromkeys(range(len(REACH) if self.ladder.symbols else 1), 0.0)
+        prices = dict.fromkeys(range(len(self._only or REACH) if self.ladder.symbols else 1), 0.0)
         while misses < _GIVE_UP:
             rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / self._share(r))
-            sizes = self.ladder.draw(self.rng, rung)
+            sizes = self._only[rung] if self._only else self.ladder.draw(self.rng, rung)
             space = None if sizes is None else self.space(sizes)
             if space is None or (not space.dimension and (*space.sizes.values(), space.choice) in self._visited):
                 method.rungs[rung] += 1e5 + method.rungs[rung] / 4
@@ -118,29 +126,30 @@ class Search:
         rising = best < rung <= best + 2 and best >= 2 and self.records[best].fitness < -1e-4
         return _RUNG_SHARES[rung] + 4 * rising
 
-    def space(self, sizes: Sizes, plan: Plan | None = None, kinds: list[int] | None = None) -> Space:
-        """A space at admissible sizes. By default the plan and the charts are chosen at random."""
+    def space(self, sizes: Sizes, plan: Plan | None = None, *, plain: bool = False) -> Space:
+        """A space at admissible sizes. The charts are chosen at random, unless the `plain` ones are asked for."""
         if plan is None:
             rates = np.array([met / tried + 0.05 for met, tried in self._yields])
             plan = self.plans[self.rng.choice(len(rates), p=rates / rates.sum()) if len(rates) > 1 else 0]
         fixed = {*sizes, *plan.constructed}
         free = [v for v in (*self.meaning.proposition.variables, *plan.slacks) if v not in fixed]
-        if kinds is None:
-            odds = 0.0 if self.rng.random() < 0.5 else 0.7
-            kinds = [int(self.rng.integers(1, 3)) * (self.rng.random() < odds) for _ in free]
-        options = [charts_for(v, sizes) for v in free]
-        charts = {v: found[min(kind, len(found) - 1)] for v, found, kind in zip(free, options, kinds, strict=True)}
+        odds = 0.0 if plain or self.rng.random() < 0.5 else 0.7
+        kinds = {v: int(self.rng.integers(1, 3)) * (self.rng.random() < odds) for v in free}
+        return self._space(sizes, plan, kinds, int(self.rng.integers(16)) * self._has_choice)
+
+    def _space(self, sizes: Sizes, plan: Plan, kinds: Mapping[Node, int], choice: int) -> Space:
         work = self.ladder.work(sizes)
         assert work is not None
-        return Space(self.meaning, sizes, plan, charts, work, int(self.rng.integers(16)) * self._has_choice)
+        charts = {v: charts_for(v, sizes)[: kind + 1][-1] for v, kind in kinds.items()}
+        return Space(self.meaning, sizes, plan, charts, work, choice)
 
     def like(self, space: Space, sizes: Sizes) -> Space:
         """The same space at other sizes."""
-        kinds = [
-            [chart.blocks for chart in charts_for(v, space.sizes)].index(chart.blocks)
+        kinds = {
+            v: [other.blocks for other in charts_for(v, space.sizes)].index(chart.blocks)
             for v, chart in space.charts.items()
-        ]
-        return replace(self.space(sizes, space.plan, kinds), choice=space.choice, by_terms=space.by_terms)
+        }
+        return replace(self._space(sizes, space.plan, kinds, space.choice), by_terms=space.by_terms)
 
     def batch_size(self, space: Space, overheads: float = 4) -> int:
         """Enough cases to outweigh the fixed cost of a batch so many times, and more as the search goes on."""

@@ -121,7 +121,7 @@ class Space:
         cases = parameters.shape[1]
         try:
             ev = self.floats(parameters, jitter)
-        except Undefined:
+        except (Undefined, np.linalg.LinAlgError):
             return Scores(np.full(cases, np.nan), np.zeros(cases, bool), np.full(cases, -np.inf), [])
         margin = np.broadcast_to(ev.margin(self.meaning.proposition.goal), cases)
         met, fitness = np.ones(cases, bool), margin

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from lemmacheck.language import rewrite
+from lemmacheck.language import limits, rewrite
 from lemmacheck.language.calculus.derivatives import under_conventions
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.sizes import SIZE_DOMAIN
@@ -27,6 +27,8 @@ class Proposition:
         hypotheses = tuple(hypotheses)
         nodes = list(walk(*declared, *hypotheses, goal))
         symbols = tuple(tree for tree in nodes if tree.op in ("variable", "random"))
+        if len(symbols) > limits.SYMBOLS:
+            raise IllFormed(f"a claim may have at most {limits.SYMBOLS} variables")
         names = Counter(tree.data for tree in (*symbols, *filter(_is_definition, nodes)))
         if repeated := next((name for name, times in names.items() if times > 1), None):
             raise IllFormed(f"`{repeated}` names two different things")

@@ -38,6 +38,8 @@ def builds(op: str) -> Callable[[F], F]:
 
 def build(op: str, shape: Shape, *args: Expression) -> Term:
     """The last step of a builder, once its arguments are checked."""
+    if len(shape) > limits.AXES:
+        raise IllFormed(f"an array may have at most {limits.AXES} axes")
     entries = math.prod(sizes.constant(axis) or 1 for axis in shape)
     if entries > limits.ENTRIES:
         raise IllFormed(f"an array may have at most {limits.ENTRIES:,} entries")

@@ -14,7 +14,7 @@ from lemmacheck.language import Undefined, sizes
 
 Real = fmpq | arb
 
-_MOST_BITS = 200_000  # a rational that would be longer becomes a ball
+_MOST_BITS = 60_000  # a rational that would be longer becomes a ball
 
 
 class Undecided(ArithmeticError):

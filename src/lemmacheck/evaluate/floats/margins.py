@@ -17,6 +17,7 @@ from lemmacheck.evaluate.floats.values import ASYMMETRY, asymmetry, each_round, 
 from lemmacheck.evaluate.interpreter import Array, Rule, flat
 from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes, walk
 from lemmacheck.language.text import UNBOUNDED
+from lemmacheck.language.tree import ZERO
 
 if TYPE_CHECKING:
     from lemmacheck.evaluate.floats import Floats
@@ -72,7 +73,15 @@ def residuals(ev: Floats, relation: Node) -> Array:
     if relation.op != "==" and any(side in UNBOUNDED for side in relation.args):
         return flat(ev, np.sign(left - right))
     gaps = flat(ev, (left - right) / _scale(ev, relation))
+    if relation.op != "==" and ZERO in relation.args and all(map(_is_unrounded, relation.args)):
+        return np.copysign(np.maximum(np.abs(gaps), 4 * TIE * (gaps != 0)), gaps)  # however tiny, this is no tie
     return np.where(np.abs(gaps) < accuracy, 0.0, gaps) if (accuracy := _accuracy(relation)) else gaps
+
+
+def _is_unrounded(tree: Node) -> bool:
+    """Whether a tree only picks out entries of the variables."""
+    picks = tree.op in ("index", "min", "max", "abs", "neg", "diag", "unchecked") and _is_unrounded(tree.args[0])
+    return picks or tree.op in ("variable", "number")
 
 
 def _excess(ev: Floats, relation: Node) -> Array:

@@ -33,10 +33,10 @@ def defined(condition: Array, value: Array) -> Array:
 
 
 def or_nan(ev: Interpreter, tree: Node) -> Array:
-    """The value of a tree, or NaN if the sizes alone leave it undefined."""
+    """The value of a tree, or NaN if the sizes alone leave it undefined or LAPACK gives up on the batch."""
     try:
         value: Array = ev(tree)
-    except Undefined:
+    except (Undefined, np.linalg.LinAlgError):
         return ev.number(0) * np.nan
     return value
 

@@ -15,6 +15,8 @@ from lemmacheck.language import Undefined
 _ROUNDS = 12
 _GENERATIONS = 6
 _NUDGE = 1e-7
+_PLAIN_FAILURE = 1e-2
+_WALK = 20
 _MOST_DIMENSIONS = 200
 
 
@@ -32,15 +34,18 @@ def solve(search: Search) -> Iterator[None]:
         for generation in range(_GENERATIONS):
             try:
                 x = _projected(search, space, x)
-            except Undefined:
+            except (Undefined, np.linalg.LinAlgError):
                 break
             scores = search.score(space, x)
             yield
             if not (solved := scores.met & np.isfinite(scores.fitness)).any():
                 break
             best = np.argsort(np.where(solved, -scores.fitness, np.inf))[: max(1, min(solved.sum(), count // 4))]
-            if generation == 0 or scores.margin[best[0]] > 0:
-                search.score(space, _on_grids(rng, x[:, best], search.batch_size(space, 8)))
+            if generation == 0:
+                search.score(space, _on_grids(rng, x[:, best], search.batch_size(space, 4)))
+            if scores.margin[best[0]] > _PLAIN_FAILURE:
+                yield from _walk_lattice(search, space, x[:, best])
+                break
             x = x[:, rng.choice(best, count)]
             x = x + rng.standard_normal(x.shape) * np.abs(x).mean(0) * 10 ** -rng.uniform(0, 2, count)
         yield
@@ -66,6 +71,20 @@ def _projected(search: Search, space: Space, x: Array) -> Array:
         )
         x = x - step[..., 0].T * (unit / _NUDGE)
     return x
+
+
+def _walk_lattice(search: Search, space: Space, x: Array) -> Iterator[None]:
+    """From irrational counterexamples to integer ones, by unit steps that keep the goal false."""
+    rng, cases = search.rng, search.batch_size(space, 8)
+    x = _on_grids(rng, x, cases)
+    for _ in range(_WALK):
+        scores = search.score(space, x)
+        distance = np.where(scores.margin > _PLAIN_FAILURE, scores.margin - scores.fitness, np.inf)
+        x = x[:, rng.choice(np.unique(distance, return_index=True)[1][: 1 + cases // 16], cases)]
+        for _ in range(4):
+            x[rng.integers(len(x), size=cases), np.arange(cases)] += rng.integers(-1, 2, cases)
+        search.charge(60 * x.size)
+        yield
 
 
 def _on_grids(rng: np.random.Generator, x: Array, cases: int) -> Array:

@@ -16,11 +16,11 @@ TRIVIAL = 1e-9  # a case this close to equality is taken to be one, and nowhere 
 
 
 def starts(search: Search, space: Space, count: int, styles: tuple[draws.Style, ...]) -> tuple[Space, Array]:
-    """Fresh draws, or the best point at a smaller size, grown. The space may change to suit."""
+    """Fresh draws, or the best point at another size, resized. The space may change to suit."""
     rng = search.rng
-    smaller = [r for r in search.records.values() if r.space.dimension < space.dimension and r.fitness < -TRIVIAL]
-    if smaller and rng.random() < 0.35:
-        record = max(smaller, key=lambda r: r.fitness)
+    others = [r for r in search.records.values() if r.space.sizes != space.sizes and r.fitness < -TRIVIAL]
+    if others and rng.random() < 0.35:
+        record = max(others, key=lambda r: r.fitness)
         space = search.like(record.space, space.sizes)
         grown = resized(rng, record.space, record.parameters, space, min(count, 8))[
             :, rng.integers(min(count, 8), size=count)
