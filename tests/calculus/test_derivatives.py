@@ -75,7 +75,8 @@ def assert_matches(f, name, seed=0):
         *[
             (f, "X")
             for f in (
-                "trace(A @ X @ X) + det(X) + logdet(S) + trace(A @ inv(X)) + X[0, 1] * sum(X[1:, :2]) + X[1] @ X[:, 0]",
+                "trace(A @ X @ X) + det(X) + logdet(S) + trace(A @ inv(X))",
+                "X[0, 1] * sum(X[1:, :2]) + X[1] @ X[:, 0]",
                 "trace(A @ expm(X)) + trace(A @ logm(S)) + trace(A @ sqrtm(S)) + trace(powm(S, X[0, 0]))",
                 "a @ eigvals(S) + opnorm(X) + nucnorm(W @ X) + nucnorm(X @ W.T) + max(X)",
                 "sum(pinv(W @ X) * W.T) + a @ proj(X @ W.T) @ x",
@@ -145,6 +146,7 @@ def test_the_point_does_not_capture_other_variables():
         ("z ~ normal(); grad(expect(arctan(1 / (z - t))), t) == 0", "pole may move"),
         ("z ~ bernoulli(t); grad(expect(z), t) == 0", "no rule"),
         ("P: pd(n); jacobian(P @ x, P) == 0", "conventions differ"),
+        ("g(x) = grad(x @ a, x); g(a) == a", "both the variable"),
     ],
 )
 def test_refusals(text, message):

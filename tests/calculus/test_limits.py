@@ -1,8 +1,12 @@
 """Integrals and series against their closed forms, in both meanings."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from flint import arb
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from lemmacheck.evaluate import Undecided
 
@@ -32,7 +36,7 @@ IDENTITIES = [
     "integral(sqrt(1 - x**2) for x in real(-1, 1)) == pi / 2",
     "integral(1 - normal_cdf(x) for x in real(-1, 1)) == 1",
     "integral(erfc(x) for x in real(0, inf)) == 1 / sqrt(pi)",
-    "integral(x for x in real(0, 10) if x < a) == a**2 / 2",
+    "integral(x for x in real(0, 60) if x < a) == a**2 / 2",
     "integral(sin(x) for x in real(0, pi)) == 2",
     "integral(x * v for x in real(0, a)) == a**2 / 2 * v",
     "integral(exp(-norm(x * v)**2) for x in real()) == sqrt(pi) / norm(v)",
@@ -95,6 +99,36 @@ def test_a_peak_that_floats_miss_is_still_enclosed(meanings):
     assert exact(goal.args[0])[0].overlaps(exact(goal.args[1])[0])
 
 
-def test_nested_integrals(meanings):
-    floats, _, goal = meanings("integral(x * y for x in real(0, 2) for y in real(0, x)) == 2")
-    assert floats(goal.args[0]) == pytest.approx(2, rel=1e-12)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "integral(x * y for x in real(0, 2) for y in real(0, x)) == 2",
+        "integral(x * cos(x * y) for x in real(0, 2) for y in real(0, 1)) == 1 - cos(2)",
+        "sum(matrix_power([[0.5, 0.2], [-0.1, 0.3]], k) for k in range(inf))[0, 1] == 20 / 37",
+    ],
+)
+def test_nested_integrals_and_series_of_matrices(meanings, text):
+    floats, exact, goal = meanings(text)
+    left, right = goal.args
+    assert floats(left) == pytest.approx(floats(right), rel=1e-11)
+    assert exact(left)[0].overlaps(arb(exact(right)[0]))
+    assert exact(left)[0].rad() < 1e-12
+
+
+def test_floats_nest_over_the_plane(meanings):
+    floats, _, goal = meanings(
+        "integral(exp(-x**2 - y**2 - x * y) for x in real() for y in real()) == 2 * pi / sqrt(3)"
+    )
+    assert floats(goal.args[0]) == pytest.approx(floats(goal.args[1]), rel=1e-9)
+
+
+@settings(
+    max_examples=25, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(st.sampled_from(IDENTITIES), *[st.fractions("1/50", 50, max_denominator=50)] * 2, st.fractions(-99, 99))
+def test_neither_meaning_is_ever_wrong(meanings, text, a, b, m):
+    floats, exact, goal = meanings(DECLARED + text, a=a, b=b, m=m, v=[a, m])
+    left, right = goal.args
+    assert (np.isnan(floats(left)) | np.isclose(floats(left), floats(right), rtol=1e-7, atol=0)).all()
+    with suppress(Undecided):
+        assert all(arb(x).overlaps(arb(y)) for x, y in zip(exact(left).flat, exact(right).flat, strict=True))

@@ -8,7 +8,7 @@ from lemmacheck.evaluate.certify import PRECISIONS, Judgement, Point, certify
 from lemmacheck.evaluate.exact import Exact
 from lemmacheck.evaluate.floats import Floats
 from lemmacheck.evaluate.interpreter import Array
-from lemmacheck.evaluate.work import Work, estimate
+from lemmacheck.evaluate.work import SAMPLED, Work, estimate
 from lemmacheck.language import Node, Proposition
 
 
@@ -34,7 +34,9 @@ class Meaning:
     def exact_work(self, sizes: Mapping[Node, int]) -> float:
         """What judging one point costs, in nanoseconds."""
         work = self.work(sizes)
-        return 4e5 + 3 * work.per_batch + 150 * work.per_case * (1 + work.entries**0.5 / 8)
+        # Rationals lengthen with the size of a matrix, but not with the number of points in a quadrature.
+        growth = 1 if any(tree.op in SAMPLED for tree in self.proposition.nodes) else 1 + work.entries**0.5 / 8
+        return 4e5 + 3 * work.per_batch + 150 * work.per_case * growth
 
     def remarks(self) -> tuple[str, ...]:
         """What a reader should know about the evaluations so far, such as how far into a tail they looked."""

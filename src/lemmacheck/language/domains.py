@@ -9,9 +9,10 @@ from lemmacheck.language import sizes
 from lemmacheck.language.arithmetic import inf
 from lemmacheck.language.binders import bind
 from lemmacheck.language.errors import IllFormed
-from lemmacheck.language.registry import F, axes, build, builds, count, public
+from lemmacheck.language.registry import FUNCTIONS, F, axes, build, builds, count, public
 from lemmacheck.language.rewrite import plain
 from lemmacheck.language.terms import Operand, Size, Term, term
+from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import Node, node
 
 
@@ -158,6 +159,30 @@ def stiefel(d: Size, r: Size) -> Domain:
 def projector(d: Size, r: Size) -> Domain:
     """Orthogonal projectors of rank r; r <= d is implied."""
     return _sized("projector", (d, d), d, r)
+
+
+@builds("family")
+def _family(k: Size, member: Term) -> Domain:
+    return family("family", (k, *member.shape), count(k), member)
+
+
+def indexed(k: Size, member: Domain) -> Domain:
+    """k members of a domain along a leading axis, so that `x[i]` is one. Claim text calls it `family`."""
+    if not isinstance(member, Domain) or member.symbol != "variable":
+        raise IllFormed("`family` takes a size and a domain, as in `family(k, psd(n))`")
+    op, args = member.node.op, [Term(arg) for arg in member.node.args]
+    if op in ("real", "vector"):
+        return vector(k, *args) if op == "real" else matrix(k, *args)
+    if op in ("integer", "stiefel", "projector", "lowrank") or (
+        op == "matrix" and member.node.args[-2:] != UNBOUNDED
+    ):
+        raise IllFormed(
+            f"there is no family of `{op}`{' with bounds' * (op == 'matrix')}; use `assume` on a wider one"
+        )
+    return _family(k, Term(member.node))
+
+
+FUNCTIONS["family"] = indexed
 
 
 def size(name: str, lo: Size = 1, hi: Size = inf) -> Term:

@@ -28,6 +28,14 @@ def _unfolded(tree: Node) -> Node:
     return tree
 
 
+def _declared(tree: Node) -> Node | None:
+    """The domain of a symbol, or of one member of a family."""
+    if tree.op == "index" and len(tree.args) == 2 and tree.args[1].op != "slice":
+        whole = _declared(tree.args[0])
+        return whole.args[1] if whole is not None and whole.op == "family" else None
+    return tree.domain if tree.op in SYMBOLS else None
+
+
 def _factors(tree: Node, flipped: bool, known: frozenset[Node]) -> tuple[Hashable, ...]:
     """A matrix, or its transpose, as a product of factors in a normal form."""
     tree = _unfolded(tree)
@@ -52,8 +60,8 @@ def _terms(tree: Node, flipped: bool, known: frozenset[Node]) -> Counter[Hashabl
 def _form(tree: Node, flipped: bool, known: frozenset[Node]) -> Hashable:
     if len(tree.shape) != 2 or tree in known or tree.op in (*_ALWAYS_PSD, "logm", "diag"):
         return tree
-    if tree.op in SYMBOLS:
-        return tree if tree.domain.op in _SYMMETRIC_DOMAINS else (tree, flipped)
+    if (domain := _declared(tree)) is not None:
+        return tree if domain.op in _SYMMETRIC_DOMAINS else (tree, flipped)
     if tree.op in ("ones", "zeros"):
         return tree.op, tree.shape[::-1] if flipped else tree.shape
     if tree.op in ("+", "-"):
@@ -91,8 +99,8 @@ def is_psd(tree: Node) -> bool:
     if len(tree.shape) != 2:
         return False
     match tree.op:
-        case op if op in SYMBOLS:
-            return tree.domain.op in _PSD_DOMAINS
+        case _ if (domain := _declared(tree)) is not None:
+            return domain.op in _PSD_DOMAINS
         case "T" | "inv" | "pinv" | "matrix_power" | "expect":
             return is_psd(tree.args[0])
         case "+" | "kron":

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.language.arithmetic import inf, pi
+from lemmacheck.language.calculus.derivatives import refuse_capture
 from lemmacheck.language.domains import Domain, size
 from lemmacheck.language.errors import IllFormed, Spot
 from lemmacheck.language.expressions import KEYWORDS, Reader, Source
@@ -150,12 +151,17 @@ class _Parser:
         name, *parameters = (token.text for token in line.names)
         scope = dict(self.scope)  # a function sees only what came before it, so it cannot call itself
 
+        def read(args: list[Node]) -> Node:
+            inside = scope | dict(zip(parameters, map(wrap, args), strict=True))
+            return _tree(self.reader.read(line.source, line.source.tree, inside))
+
         def call(*values: Any) -> Any:
             if len(values) != len(parameters):
                 raise IllFormed(f"the arguments do not fit `{name}({', '.join(parameters)})`")
             args = [_tree(value) for value in values]
-            inside = scope | dict(zip(parameters, map(wrap, args), strict=True))
-            return wrap(named(name, _tree(self.reader.read(line.source, line.source.tree, inside)), *args))
+            body = read(args)
+            refuse_capture(body, args, read)
+            return wrap(named(name, body, *args))
 
         return call
 

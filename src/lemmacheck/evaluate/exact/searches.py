@@ -39,7 +39,8 @@ def _attained(ev: Exact, tree: Node) -> Real:
         raise Undecided
     known = {symbol: entrywise(float)(ev(symbol)).astype(float) for symbol in tree.free}
     try:
-        parameters = search.climb(Floats(ev.counts, known, ev.choice), tree)[1]
+        with np.errstate(all="ignore"):
+            parameters = search.climb(Floats(ev.counts, known, ev.choice), tree)[1]
     except KeyError:  # the body has a mean, which plain floats cannot take
         raise Undecided from None
     found: list[Real] = []

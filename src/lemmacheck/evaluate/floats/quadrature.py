@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,17 @@ from lemmacheck.language import Node, Term, apply, binders, number, plain, walk
 from lemmacheck.language.calculus.derivatives import derivative
 from lemmacheck.language.calculus.forms import degrees, fresh, replaced
 from lemmacheck.language.terms import term
-from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import SYMBOLS
 
-_REACH = 7  # of the transformed variable; the last node then lies within 1e-230 of its end
+
+class _Plan(NamedTuple):
+    reach: int  # of the transformed variable; at 7, the last node lies within 1e-230 of its end
+    steps: int  # in each unit of it
+    agreement: float  # with the rule of half the nodes, whose error is about the square root of its own
+
+
+_SINGLE, _NESTED = _Plan(7, 24, 1e-8), _Plan(5, 14, 1e-5)
 _SCALES = np.geomspace(1e-7, 1e7, 57)
-_STEPS = (24, 8)  # in each unit of it, for a single integral and for one of a nest
-_AGREEMENT = 1e-9  # of a rule with half its nodes, whose error is about the square root of its own
 _NEGLIGIBLE = 1e-15
 _MOST_CUTS = 4
 _TERMS = (1024, 128)  # of a series, if they can be evaluated at once and if not
@@ -65,38 +70,38 @@ def _cuts(integral: Node) -> tuple[Node, ...]:
     return tuple(dict.fromkeys(map(plain, roots)))[:_MOST_CUTS]
 
 
-def _steps(integral: Node) -> int:
+def _plan(integral: Node) -> _Plan:
     inner = any(part.op == integral.op and integral.args[0] in part.free for part in walk(integral.args[1]))
-    return _STEPS[inner or any(s.op == "bound" and s.domain.op == "real" for s in integral.free)]
+    outer = any(symbol.op == "bound" and symbol.domain.op == "real" for symbol in integral.free)
+    return _NESTED if inner or outer else _SINGLE
 
 
 def effort(tree: Node) -> tuple[int, int]:
     """About how often the body of an integral or a series is called, and at how many points in all."""
     if tree.op == "series_over":
-        return (1, _TERMS[0]) if is_vectorised(tree) else (_TERMS[1], _TERMS[1])
-    pieces = 1 + len(_cuts(tree))
-    return 4 * pieces, 4 * _REACH * _steps(tree) * pieces  # the rule itself costs about as much as a small body
+        return (4, 4 * _TERMS[0]) if is_vectorised(tree) else (_TERMS[1], _TERMS[1])
+    pieces, (reach, steps, _) = 1 + len(_cuts(tree)), _plan(tree)
+    return 4 * pieces, 4 * reach * steps * pieces  # the rule itself costs about as much as a small body
 
 
 def _points(ev: Interpreter, integral: Node) -> tuple[list[Array], Array]:
     """The ends of the pieces in rising order, and the orientation of the integral."""
-    ends = integral.args[0].domain.args
-    a, b = map(ev, ends)
+    a, b = map(ev, integral.args[0].domain.args)
     lo, hi = np.minimum(a, b), np.maximum(a, b)
     points = [end for end in (lo, hi) if np.isfinite(end).any()]
-    for cut in [*(or_nan(ev, cut) for cut in _cuts(integral)), *[ev.number(0)] * (not points)]:
+    for cut in [or_nan(ev, cut) for cut in _cuts(integral)] or [ev.number(0)] * (not points):
         inside = np.clip(np.where(np.isfinite(cut), cut, 0.0), lo, hi)
         if not any(np.allclose(inside, point, rtol=1e-14, atol=0, equal_nan=True) for point in points):
             points.append(inside)
-    middle = list(np.sort(np.broadcast_arrays(*points), 0)) if points else [lo * np.nan]
+    middle = list(np.sort(np.broadcast_arrays(*points), 0))
     first, last = ([end] * (not np.isfinite(end).any()) for end in (lo, hi))
-    return [*first, *middle, *last], np.sign(b - a) if not all(end in UNBOUNDED for end in ends) else np.sign(b)
+    return [*first, *middle, *last], np.sign(b - a)
 
 
 def _rule(ev: Interpreter, integral: Node, lo: Array, hi: Array) -> tuple[Array, Array, Array]:
     """Nodes as an end plus an offset from it, and their weights."""
-    steps, cases = _steps(integral), (1,) * ev.case_axes
-    t = np.linspace(-_REACH, _REACH, 2 * _REACH * steps + 1).reshape(-1, *cases)
+    (reach, steps, _), cases = _plan(integral), (1,) * ev.case_axes
+    t = np.linspace(-reach, reach, 2 * reach * steps + 1).reshape(-1, *cases)
     stretched, speed = np.sinh(t), np.cosh(t) / steps
     if np.isfinite(lo).any() and np.isfinite(hi).any():
         share = 1 / (1 + np.exp(np.abs(stretched)))
@@ -117,7 +122,8 @@ def _heights(ev: Interpreter, integral: Node, end: Array, offset: Array) -> Arra
     for line, slope in _slopes(integral).items():
         if line.op not in SYMBOLS:
             values[line] = or_nan(at_end, line) + or_nan(at_end, slope) * offset
-    return np.moveaxis(ev.inside(values, new_axis=True)(body), len(body.shape), 0)
+    heights: Array = ev.inside(values, new_axis=True)(body)
+    return np.moveaxis(heights, len(body.shape), 0)
 
 
 def _trimmed(terms: Array) -> tuple[Array, Array]:
@@ -131,7 +137,6 @@ def _trimmed(terms: Array) -> tuple[Array, Array]:
 
 def _integral(ev: Interpreter, tree: Node) -> Array:
     points, orientation = _points(ev, tree)
-    steps = _steps(tree)
     value = mass = error = edge = ev.spread(ev.number(0), tree)
     for lo, hi in itertools.pairwise(points):
         end, offset, weights = _rule(ev, tree, lo, hi)
@@ -141,10 +146,9 @@ def _integral(ev: Interpreter, tree: Node) -> Array:
         value, mass = value + piece, mass + np.abs(terms).sum(0)
         error = error + np.abs(piece - 2 * terms[::2].sum(0))
         edge = edge + np.where(lo == hi, 0.0, cut_off + np.abs(terms[0]))
-    agreement = _AGREEMENT if steps == _STEPS[0] else _AGREEMENT**0.5
     underflows = any(part.op in ("exp", "**", "erfc") for part in walk(tree.args[1]))
     seen = (mass > 1e-280) | (orientation == 0) | (not underflows)  # else the nodes may have missed a narrow peak
-    converged = (error <= agreement * mass) & (edge <= _NEGLIGIBLE * mass) & seen
+    converged = (error <= _plan(tree).agreement * mass) & (edge <= _NEGLIGIBLE * mass) & seen
     return defined(converged, orientation * np.where(np.abs(value) <= _NEGLIGIBLE * mass, 0.0, value))
 
 

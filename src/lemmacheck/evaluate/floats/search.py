@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from hypothesis_matrices import charts
-from hypothesis_matrices.charts import Chart
+from lemmacheck.evaluate.atlas import charts_for
 from lemmacheck.evaluate.floats.values import defined, or_nan
 from lemmacheck.evaluate.interpreter import Array, Interpreter, Rule
 from lemmacheck.language import Node, walk
@@ -17,21 +15,6 @@ from lemmacheck.language.domains import BOXES
 from lemmacheck.language.text import UNBOUNDED
 
 _EFFORT = ((24, 40), (8, 16))  # points in a round, and rounds: for a single search, and for one of a nest
-_CHARTS: dict[str, Callable[..., Chart]] = {
-    "positive": charts.positive,
-    "unit": charts.unit,
-    "simplex": charts.simplex,
-    "lowrank": charts.factored,
-    "design": charts.entries,
-    "symmetric": charts.symmetric,
-    "diagonal": charts.diagonal,
-    "psd": lambda n: charts.gram(n, n),
-    "pd": charts.cholesky,
-    "correlation": charts.correlation,
-    "orthogonal": lambda n: charts.stiefel(n, n),
-    "stiefel": charts.stiefel,
-    "projector": charts.projector,
-}
 
 
 def _plan(search: Node) -> tuple[int, int]:
@@ -45,22 +28,18 @@ def effort(search: Node) -> tuple[int, int]:
     return 4 * rounds, 4 * rounds * points  # the moves cost a few times what a small body does
 
 
-def _chart(ev: Interpreter, x: Node) -> Chart:
-    if x.domain.op in BOXES:
-        return charts.entries(*ev.shape(x))
-    return _CHARTS[x.domain.op](*map(ev.whole, x.domain.args))
-
-
 def is_searchable(ev: Interpreter, x: Node) -> bool:
     if x.domain.op in ("stiefel", "projector") and ev.whole(x.domain.args[1]) > ev.whole(x.domain.args[0]):
         return False
-    return (x.domain.op in BOXES or x.domain.op in _CHARTS) and 0 not in ev.shape(x)
+    return 0 not in ev.shape(x)
 
 
 def member(ev: Interpreter, x: Node, parameters: Array) -> Array:
     """The point of a domain at some parameters, which run along the first axis. It serves exact numbers too."""
     cases = parameters.shape[1:]
-    point = _chart(ev, x)(parameters.reshape(len(parameters), math.prod(cases))).reshape(*ev.shape(x), *cases)
+    point = charts_for(x, ev.counts)[0](parameters.reshape(len(parameters), math.prod(cases))).reshape(
+        *ev.shape(x), *cases
+    )
     if x.domain.op not in BOXES:
         return point
     lo, hi = (None if end in UNBOUNDED else ev(end) for end in x.domain.args[-2:])
@@ -76,7 +55,7 @@ def climb(ev: Interpreter, search: Node) -> tuple[Array, Array]:
     x, body = search.args
     points, rounds = _plan(search)
     rng, spread = np.random.default_rng(0), (1,) * ev.case_axes
-    count = _chart(ev, x).count
+    count = charts_for(x, ev.counts)[0].count
     lengths = np.geomspace(1 / 30, 10, points).reshape(points, *spread)
     best: Any = np.full(spread, -np.inf)
     centre, drift, step = np.zeros((count, *spread)), np.zeros((count, *spread)), np.ones(spread)

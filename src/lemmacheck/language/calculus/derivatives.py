@@ -1,4 +1,4 @@
-"""Gradients, Jacobians and Hessians. Each keeps its name in the tree, and means the tree that the chain rule gives."""
+"""Gradients, Jacobians and Hessians. Each keeps its name, and means the tree that the chain rule gives."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from lemmacheck.language.rewrite import plain, substitute
 from lemmacheck.language.terms import Operand, Term, apply, term
 from lemmacheck.language.tree import Node, node, unnamed, walk
 
+_DERIVATIVES = ("grad", "jacobian", "hessian")
+_AT = "`grad(f, x, y)` is the gradient in x at the point y"
 # Operations that are defined everywhere, and so need no guard.
 _TOTAL = frozenset(
     {"number", "pi", "+", "-", "*", "neg", "@", "T", "sum", "trace", "diag", "outer", "eye", "ones", "zeros"}
@@ -53,7 +55,7 @@ def _matrix(y: Term, w: Term) -> Term | None:
         return eye(w.shape[0])
     args = [Term(arg) for arg in y.node.args]
     moving = [arg for arg in args if w.node in arg.node.free]
-    if y.node.op == "*" and len(moving) == 1 and not moving[0].shape and degrees(y.node, w.node) == {1}:
+    if y.node.op == "*" and len(moving) == 1 and not moving[0].shape and degrees(y.node, w.node) == frozenset({1}):
         return outer(args[args[0] is moving[0]], pullback(moving[0], w, term(1)))
     if y.node.op not in ("+", "-", "neg", "*", "@") or any(len(arg.shape) != 1 for arg in moving):
         return None
@@ -77,10 +79,13 @@ def _declare(name: str, order: int) -> Callable[..., Term]:
     def body(f: Term, x: Term, at: Term | None = None) -> Term:
         symbol = unnamed(x.node)
         if symbol.op not in ("variable", "bound") or symbol.domain.op in ("integer", "range"):
-            raise IllFormed(f"`{name}` is taken in a declared real variable, and `{x}` is not one")
+            raise IllFormed(f"`{name}` is taken in a declared real variable, and `{x}` is not one; {_AT}")
         if name != "jacobian":
             axes(f, 0, f"`{name}` needs a scalar (`jacobian` takes an array)")
-        if symbol.domain.op in _CONVENTIONS and (f.shape or order > 1):
+        member = symbol.domain
+        while member.op == "family":
+            member = member.args[1]
+        if member.op in _CONVENTIONS and (f.shape or order > 1 or member is not symbol.domain):
             raise IllFormed(f"conventions differ on `{name}` in a matrix with tied entries; declare a `matrix`")
         if at is not None and at.node.shape != symbol.shape:
             raise IllFormed(f"the point needs the shape of the variable, but {describe(at)} and {describe(x)}")
@@ -96,8 +101,8 @@ def _declare(name: str, order: int) -> Callable[..., Term]:
         if entry.op != "index" or at is not None:
             return term(build(f, x) if at is None else build(f, x, at))
         whole, *keys = map(Term, entry.args)
-        rest = [slice(None)] * (len(whole.shape) - len(keys))
-        return builder(f, whole, None)[(*[slice(None)] * len(f.shape), *[*keys, *rest] * order)]
+        place: list[Term | slice] = [*keys, *[slice(None)] * (len(whole.shape) - len(keys))]
+        return builder(f, whole, None)[(*[slice(None)] * len(f.shape), *place * order)]
 
     return builder
 
@@ -121,6 +126,18 @@ def jacobian(g: Operand, x: Operand, at: Operand | None = None) -> Term:
 def hessian(f: Operand, x: Operand, at: Operand | None = None) -> Term:
     """The second derivatives of a scalar."""
     return _hessian(f, x, at)
+
+
+def refuse_capture(body: Node, args: list[Node], read: Callable[[list[Node]], Node]) -> None:
+    """Refuse `g(y)` after `g(x) = grad(x * y, x)`, which would differentiate the other y too."""
+    variables = {unnamed(part.args[1]) for part in walk(body) if part.op in _DERIVATIVES}
+    for position, arg in enumerate(map(unnamed, args)):
+        if arg in variables:
+            twin = fresh(arg.domain, Term(body)).node
+            apart = walk(read([*args[:position], twin, *args[position + 1 :]]))
+            derivatives = (part for part in apart if part.op in _DERIVATIVES)
+            if any(unnamed(part.args[1]) is twin and arg in part.args[0].free for part in derivatives):
+                raise IllFormed(f"`{Term(arg)}` would be both the variable of a derivative and fixed in it; {_AT}")
 
 
 # What else authors mean by the gradient in a matrix with tied entries, from the gradient G with free entries.

@@ -45,7 +45,7 @@ def _supremum(x: Term, f: Term) -> Term:
     f = Term(plain(f.node))
     filtered = f.node.op == "where" and f.node.args[2] is _NOTHING
     region = _region(x, f.node.args[0] if filtered else None)
-    closed = region and _closed_form(region, Term(f.node.args[1]) if filtered else f)
+    closed = None if region is None else _closed_form(region, Term(f.node.args[1]) if filtered else f)
     return _search(x, f) if closed is None else closed
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from flint import acb, arb, ctx, fmpq
 
@@ -20,28 +21,35 @@ from lemmacheck.language.text import UNBOUNDED
 if TYPE_CHECKING:
     from lemmacheck.evaluate.exact import Exact
 
-_GOAL = 2.0**-56  # the relative accuracy aimed at
-_MOST_BITS = 256  # more working precision would not narrow the enclosure
-_EVALUATIONS = 8_000  # for one stretch
-_OCTAVES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96)  # how far out, or how near a finite end, a tail starts
+_MOST_BITS = 256
+_OCTAVES = (
+    1,
+    2,
+    3,
+    4,
+    6,
+    8,
+    12,
+    16,
+    24,
+    32,
+    48,
+    64,
+    96,
+    144,
+    216,
+    324,
+)  # how far out, or how near a finite end, a tail starts
 _TERMS = (16, 32, 64, 128, 256, 512, 1024, 2048)
 
 
-def _bounded(bound: Callable[[int], arb], starts: Iterable[int]) -> Iterator[tuple[int, arb]]:
+def _bounded(bound: Callable[[int], Any], starts: Iterable[int]) -> Iterator[tuple[int, Any]]:
     """The starts from which a tail can be bounded, with the bounds."""
     for start in starts:
         try:
             yield start, bound(start)
         except Undecided:
             continue
-
-
-def _quadrature(f: analytic.Function, a: Real, b: Real, size: arb) -> arb:
-    floor = (size.abs_lower() * _GOAL).lower()
-    value: arb = acb.integral(f, a, b, rel_tol=_GOAL, abs_tol=floor, eval_limit=_EVALUATIONS, use_heap=True).real
-    if not value.is_finite():
-        raise Undecided
-    return value
 
 
 def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
@@ -61,23 +69,31 @@ def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
             return area(Tail(origin, path)(f) * path * Growth(abs(rate) * sign(unit)))
 
     function, reached, total, best = analytic.function(f), middle, arb(0), None
+    if end is not None and function((acb(end),), False).is_finite():
+        with suppress(Undecided):
+            return side * analytic.quadrature(function, middle, end, total)
     for octaves, left in _bounded(rest, _OCTAVES):
         start = origin + offset(octaves)
         try:
-            total += side * _quadrature(function, reached, start, total)
+            total += side * analytic.quadrature(function, reached, start, total)
         except Undecided:
             break
         reached, best = start, total + left if best is None or (total + left).rad() < best.rad() else best
-        if left.rad() <= _GOAL * total.abs_upper() or total.rad() >= left.rad():
+        if left.rad() <= analytic.GOAL * total.abs_upper() or total.rad() >= left.rad():
             break
     if best is None:
         raise Undecided
     return best
 
 
-def _integral(ev: Exact, tree: Node) -> Array:
+def _refuse_high_precision() -> None:
+    """The accuracy is set by the goal, so another try would repeat the first."""
     if ctx.prec > _MOST_BITS:
         raise Undecided
+
+
+def _integral(ev: Exact, tree: Node) -> Array:
+    _refuse_high_precision()
     ends = tree.args[0].domain.args
     a, b = (ev(end)[0] for end in ends)
     if any(not arb(x).is_finite() and end not in UNBOUNDED for x, end in zip((a, b), ends, strict=True)):
@@ -96,8 +112,7 @@ def _integral(ev: Exact, tree: Node) -> Array:
 
 
 def _series(ev: Exact, tree: Node) -> Array:
-    if ctx.prec > _MOST_BITS:
-        raise Undecided
+    _refuse_high_precision()
     k, body = tree.args
     start, step = ev.whole(k.domain.args[0]), ev.whole(k.domain.args[2])
     entries = formulas(ev, tree)
@@ -109,11 +124,12 @@ def _series(ev: Exact, tree: Node) -> Array:
         g = Tail(fmpq(0), Growth(arb(first), fmpq(1), fmpq(1)), whole=True)(f).plain()
         return area(g) * first / step + g.factor.union(arb(0))
 
-    total, done, best = ev.spread(ev.number(0), tree), 0, None
+    total, done = ev.spread(ev.number(0), tree), 0
+    best: Array | None = None
     for terms, left in _bounded(lambda terms: entrywise(functools.partial(rest, terms=terms))(entries), _TERMS):
         total = sum((ev.at(k, start + step * j)(body) for j in range(done, terms)), total)
         done, best = terms, total + left
-        if all(x.rad() <= _GOAL * x.abs_lower() for x in best.flat):
+        if all(x.rad() <= analytic.GOAL * x.abs_lower() for x in best.flat):
             break
     if best is None:
         raise Undecided

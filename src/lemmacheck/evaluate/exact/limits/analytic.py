@@ -1,7 +1,7 @@
 """A formula on complex balls, as `acb.integral` wants it.
 
-Asked for an analytic function, it gives NaN unless the formula is one on the whole ball. Otherwise the ball stands for
-a real stretch, and it gives NaN unless the formula is defined on all of it.
+Asked for an analytic function, it gives NaN unless the formula is one on the whole ball. Otherwise the ball stands
+for a real stretch, and it gives NaN unless the formula is defined on all of it.
 """
 
 from __future__ import annotations
@@ -13,9 +13,13 @@ from typing import Any
 from flint import acb, arb, fmpq
 
 from lemmacheck.evaluate.exact.limits.formulas import Formula, Scalar
-from lemmacheck.evaluate.exact.scalars import Undecided, tidy
+from lemmacheck.evaluate.exact.scalars import Real, Undecided, tidy
 
-Function = Callable[[acb, bool], acb]
+Point = tuple[acb, ...]  # the variables of the integrals that are running, the outermost first
+Function = Callable[[Point, bool], acb]
+
+GOAL = 2.0**-56  # the relative accuracy aimed at
+_EVALUATIONS = (8_000, 200)  # for one stretch, and for one inner integral
 
 _NAN = acb(arb.nan(), arb.nan())
 
@@ -46,8 +50,10 @@ def function(f: Scalar) -> Function:
         constant = acb(f)
         return lambda z, analytic: constant
     if f.op == "x":
-        return lambda z, analytic: z
+        return lambda z, analytic: z[f.args[0]]
     first, *rest = map(function, f.args)
+    if f.op == "integral":
+        return lambda z, analytic: _integrate(first, z, analytic, 0, 1, arb(0))
     if f.op == "if":
         return _choice(first, *rest)
     if f.op == "**" and not isinstance(f.args[1], Formula) and isinstance(k := tidy(f.args[1]), fmpq) and k.q == 1:
@@ -68,7 +74,7 @@ def _finite(operation: Callable[..., acb], z: acb, *others: Any) -> acb:
 
 
 def _choice(gap: Function, negative: Function, positive: Function) -> Function:
-    def chosen(z: acb, analytic: bool) -> acb:
+    def chosen(z: Point, analytic: bool) -> acb:
         side = gap(z, analytic).real
         if side < 0 or side > 0:
             return (negative if side < 0 else positive)(z, analytic)
@@ -77,3 +83,25 @@ def _choice(gap: Function, negative: Function, positive: Function) -> Function:
         return _finite(acb.union, negative(z, analytic), positive(z, analytic))
 
     return chosen
+
+
+def _integrate(f: Function, outer: Point, analytic: bool, a: Real | int, b: Real | int, size: arb) -> acb:
+    """An integral is analytic in the outer variables if its integrand is, all along the path."""
+    result: acb = acb.integral(
+        lambda z, asked: f((*outer, z), asked or analytic),
+        a,
+        b,
+        rel_tol=GOAL,
+        abs_tol=(size.abs_lower() * GOAL).lower(),
+        eval_limit=_EVALUATIONS[bool(outer)],
+        use_heap=True,
+    )
+    return result
+
+
+def quadrature(f: Function, a: Real, b: Real, size: arb) -> arb:
+    """The integral over a finite stretch, as a part of one that has at least this size."""
+    if not (value := _integrate(f, (), False, a, b, size)).is_finite():
+        raise Undecided
+    result: arb = value.real
+    return result

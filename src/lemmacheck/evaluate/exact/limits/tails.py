@@ -179,7 +179,7 @@ class Tail:
         if f.op == "*":
             return _convolve(a, b)
         if f.op == "/":
-            return [p / b[0] for p in a] if len(b) == 1 and abs(b[0]) > 0 else None
+            return [p / b[0] for p in a] if len(b) == 1 and not arb(b[0]).contains(0) else None
         times = next((k for k in range(1, 5) if len(b) == 1 and b[0] == k), None)
         return None if times is None else functools.reduce(_convolve, [a] * times)
 
@@ -193,6 +193,8 @@ class Tail:
             return functools.reduce(
                 Growth.__add__, (Growth(arb(c)) * p for c, p in zip(coefficients, powers, strict=False))
             )
+        if f.op == "integral":
+            raise Undecided
         if f.op == "if":
             gap = self(f.args[0]).factor
             if gap < 0 or gap > 0:
