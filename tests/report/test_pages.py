@@ -54,7 +54,7 @@ class Page(HTMLParser):
 
 
 def saying(text):
-    claim = Claim(text=text, name=text, file=text, line=1, about=text, cite=text, original=text)
+    claim = Claim(text=text, name=text, file=text, line=1, about=text, original=text)
     verdicts = (Verdict.REFUTED, Verdict.UNREAD)
     return [Result(claim=claim, verdict=v, reason=text, remarks=(text,), repairs=(text,)) for v in verdicts]
 

@@ -23,7 +23,7 @@ def test_a_refutation_shows_its_witness_sides_and_repair(refuted):
 def test_a_survivor_says_how_far_the_search_went(survived):
     text = to_plain_text(survived)
     for phrase in (
-        "4,096 cases, with n from 1 to 8",
+        "4,096 cases met the hypotheses, with n from 1 to 8",
         "fixed sizes: n = 1; n = 2",
         "The bound is attained",
         "Tightest case\n    x = 1",

@@ -11,7 +11,6 @@ from lemmacheck.checking import Claim, Result, Verdict
 from lemmacheck.report import wording
 
 _JUDGED = (Verdict.PROVED, Verdict.SURVIVED, Verdict.REFUTED, Verdict.ILL_FORMED)
-_UNCHECKED = (Verdict.DEFINITION, Verdict.UNREAD)
 
 
 @dataclass(frozen=True)
@@ -41,22 +40,23 @@ class Outline:
     def __init__(self, results: Iterable[Result]) -> None:
         self.results = list(results)
         self.entries = [Entry(result, f"claim-{i}") for i, result in enumerate(self.results, 1)]
-        self.of_notes = any(r.verdict in _UNCHECKED or (r.claim.original and r.claim.file) for r in self.results)
+        self.of_notes = any(result.claim.original and not result.claim.cite for result in self.results)
         self._mending: dict[str, list[Entry]] = defaultdict(list)
         self.sections: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self._mending[entry.claim.corrects].append(entry)
             self.sections[entry.claim.cite or entry.claim.file or "Claims"].append(entry)
         self.findings = [entry for entry in self.entries if self._is_finding(entry.result)]
-        self.errata = [entry for entry in self.entries if self._is_erratum(entry)]
-        self.featured = {entry.anchor for entry in self.findings + self.errata}
+        self.errata = [entry for entry in self.entries if entry.result.as_expected and self.corrections(entry)]
+        self.featured = {
+            entry.anchor: f"{kind} {number}"
+            for kind, entries in (("Finding", self.findings), ("Erratum", self.errata))
+            for number, entry in enumerate(entries, 1)
+        }
 
     def _is_finding(self, result: Result) -> bool:
         """Whether the verdict is news. In notes, only an error is."""
         return not result.as_expected and (result.verdict.is_error or not self.of_notes)
-
-    def _is_erratum(self, entry: Entry) -> bool:
-        return entry.result.as_expected and entry.result.verdict.is_error and bool(self.corrections(entry))
 
     def corrections(self, entry: Entry) -> list[Entry]:
         """The claims that mend this one, passing over any that is itself expected to fail."""
@@ -79,16 +79,16 @@ class Outline:
                 f"{wording.plural(len(self.sections), 'file')} could be judged, "
                 f"with {wording.plural(len(self.findings), 'finding')}."
             )
-        holding = sum(result.verdict.holds for result in self.results)
-        limits = sum(result.as_expected and result.verdict.is_error for result in self.results) - len(self.errata)
+        expected = [result for result in self.results if result.as_expected]
+        holding = sum(result.verdict.holds for result in expected)
         parts = {
             ("holds", "hold"): holding,
-            ("is a known erratum, and corrected here", "are errata, each corrected here"): len(self.errata),
-            ("is known to be false", "are false on purpose, to mark the limits of the others"): limits,
+            ("fails as expected", "fail as expected"): len(expected) - holding,
             ("did not come out as expected",) * 2: len(self.findings),
         }
-        told = "; ".join(f"{count:,} {verbs[count != 1]}" for verbs, count in parts.items() if count)
-        return f"{wording.plural(len(self.results), 'statement')} checked" + (f": {told}." if told else ".")
+        told = ", ".join(f"{count:,} {verbs[count != 1]}" for verbs, count in parts.items() if count)
+        lead = f"{wording.plural(len(self.results), 'statement')} checked" + (f": {told}." if told else ".")
+        return lead + f" A correction is given for {len(self.errata):,} of them." * bool(self.errata)
 
     @property
     def unread(self) -> list[tuple[str, int]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.checking import Claim, Result, Verdict, Witness
 from lemmacheck.report import wording
 from lemmacheck.report.difference import difference
-from lemmacheck.report.values import aligned
+from lemmacheck.report.values import aligned, evaluated, shown
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -96,11 +96,11 @@ def _source(claim: Claim) -> Iterator[Line]:
 
 
 def _values(witness: Witness) -> list[str]:
-    return [line for name, value in witness.values.items() for line in aligned(name, value)]
+    return [line for name, value in shown(witness).items() for line in aligned(name, value)]
 
 
 def _point(title: str, witness: Witness) -> list[Line]:
-    sides = [line for side in witness.sides if side.text != side.value for line in aligned(side.text, side.value)]
+    sides = [line for side in evaluated(witness) for line in aligned(side.text, side.value)]
     return _block(title, _plain(_values(witness))) + _block("There" if witness.values else title, _plain(sides))
 
 

@@ -11,7 +11,7 @@ from lemmacheck.language import Node, Proposition, conjuncts, to_latex
 from lemmacheck.language.latex import name_to_latex
 from lemmacheck.language.logic import RELATIONS
 from lemmacheck.language.text import UNBOUNDED, Binding
-from lemmacheck.report.values import depth, grid, parts
+from lemmacheck.report.values import depth, evaluated, grid, parts, shown
 
 _SQUARE = r"\in \mathbb{R}^{#1 \times #1}"
 # What follows the names in a declaration. `#k` is the k-th parameter of the domain or law.
@@ -43,8 +43,9 @@ _ENTRY_LAWS = {
 }
 
 
-def preamble(proposition: Proposition) -> dict[str, list[str]]:
-    """What a claim ranges over, defines and assumes, each under its opening words."""
+def preamble(proposition: Proposition, known: Proposition | None = None) -> dict[str, list[str]]:
+    """What a claim ranges over, defines and assumes, under its opening words, less what a known one has said."""
+    said = {item for items in preamble(known).values() for item in items} if known else set()
     declared = proposition.declarations
     found = {
         "For all": [_declaration(names, domain) for names, domain in declared if names[0].op == "variable"],
@@ -52,7 +53,7 @@ def preamble(proposition: Proposition) -> dict[str, list[str]]:
         "Let": [f"{to_latex(tree)} = {to_latex(tree.args[0])}" for tree in _definitions(proposition)],
         "Suppose": [to_latex(tree) for tree in proposition.hypotheses],
     }
-    return {words: items for words, items in found.items() if items}
+    return {words: new for words, items in found.items() if (new := [item for item in items if item not in said])}
 
 
 def _definitions(proposition: Proposition) -> list[Node]:
@@ -110,15 +111,13 @@ def pieces(goal: Node) -> list[str]:
 
 
 def assignments(witness: Witness) -> Iterator[str]:
-    for name, value in witness.values.items():
+    for name, value in shown(witness).items():
         for label, part in parts(name, value):
             yield _equation(name_to_latex(label) if label.isidentifier() else _verbatim(label), part)
 
 
 def sides(witness: Witness) -> list[str]:
-    """Each side with its value, except one that is only a number."""
-    shown = (side for side in witness.sides if side.text != side.value and depth(side.value) <= 2)
-    return [_equation(side.latex, side.value) for side in shown]
+    return [_equation(side.latex, side.value) for side in evaluated(witness) if depth(side.value) <= 2]
 
 
 def _verbatim(text: str) -> str:
@@ -129,10 +128,11 @@ def _equation(left: str, value: Any) -> str:
     cells = grid(value)
     sign = r"\approx" if any(cell.startswith("≈") for row in cells for cell in row) else "="
     rows = [[_number(cell) for cell in row] for row in cells]
-    if depth(value) == 2:
+    if depth(value) == 2 and len(rows) > 1:
         body = r" \\ ".join(" & ".join(row) for row in rows)
         return rf"{left} {sign} \begin{{pmatrix}} {body} \end{{pmatrix}}"
-    return f"{left} {sign} " + (rf"\left( {', '.join(rows[0])} \right)" if depth(value) else rows[0][0])
+    separator = ", " if depth(value) == 1 else r" \quad "
+    return f"{left} {sign} " + (f"({separator.join(rows[0])})" if depth(value) else rows[0][0])
 
 
 def _number(text: str) -> str:

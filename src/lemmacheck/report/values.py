@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from decimal import Decimal
 from typing import Any
+
+from lemmacheck.checking import Side, Witness
 
 _SHOWN = 12  # rows or columns; the JSON has every entry
 
@@ -12,6 +16,23 @@ Grid = list[list[str]]
 def depth(value: Any) -> int:
     """How many axes a value has."""
     return 1 + (depth(value[0]) if value else 0) if isinstance(value, list | tuple) else 0
+
+
+def shown(witness: Witness) -> dict[str, Any]:
+    """Its values by name. Variables stay exact; what is derived from them, such as eigenvectors, is rounded."""
+    exact = {symbol.data for symbol in (*witness.point.sizes, *witness.point.values)}
+    return {name: value if name in exact else _rounded(value) for name, value in witness.values.items()}
+
+
+def evaluated(witness: Witness) -> list[Side]:
+    """Its sides, except one that is already a literal."""
+    return [side for side in witness.sides if re.search(r"[^\d\s.,\[\]-]", side.text)]
+
+
+def _rounded(value: Any) -> Any:
+    if depth(value):
+        return [_rounded(item) for item in value]
+    return f"≈{Decimal(value):.6g}" if re.fullmatch(r"-?\d\.\d{12,}(e.\d+)?", str(value)) else value
 
 
 def parts(name: str, value: Any) -> list[tuple[str, Any]]:

@@ -67,8 +67,7 @@ def _search(result: Result) -> Iterable[str]:
         for name, (low, high) in result.sizes.items()
     )
     sizes = ", ".join(spans)
-    if f"{result.cases:,}" not in result.reason:
-        yield f"No counterexample in {plural(result.cases, 'case')}" + (f", with {sizes}" if sizes else "")
+    yield f"{plural(result.cases, 'case')} met the hypotheses" + (f", with {sizes}" if sizes else "")
     if result.proved_sizes:
         yield f"Proved only at fixed sizes: {'; '.join(map(_assignment, result.proved_sizes))}"
     if result.slack == 0:

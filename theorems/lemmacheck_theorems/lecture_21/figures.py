@@ -75,8 +75,8 @@ def weyl_tightness(pairs: int = 120) -> Figure:
 
     return Figure(
         title="How tight Weyl's bound is",
-        caption="Each dot is a random covariance of norm 1 and a random symmetric perturbation. The bound is nearly "
-        "attained once E dominates Σ. For a small E in many dimensions, it has room to spare.",
+        caption="Each dot is a random covariance of norm 1 and a random symmetric perturbation. The bound is "
+        "nearly attained once E dominates Σ. For a small E in many dimensions, it has room to spare.",
         x_label="operator norm of E",
         y_label="largest shift ÷ norm of E",
         series=[Series("Weyl's bound", [0.01, 100], [1, 1], "dashed"), cloud(2), cloud(8), cloud(32)],
@@ -95,8 +95,8 @@ def turning_eigenvectors() -> Figure:
     bounded = np.linspace(0.75, 0.02, 60)  # sines
     return Figure(
         title="Eigenvectors turn as the gap closes",
-        caption="The matrix diag(1 + gap, 1), with ε added off the diagonal. No eigenvalue moves by more than ε, yet "
-        "once the gap is as small as ε the leading eigenvector turns towards 45 degrees.",
+        caption="The matrix diag(1 + gap, 1), with ε added off the diagonal. No eigenvalue moves by more than ε, "
+        "yet once the gap is as small as ε the leading eigenvector turns towards 45 degrees.",
         x_label="gap between the eigenvalues",
         y_label="angle turned, in degrees",
         series=[

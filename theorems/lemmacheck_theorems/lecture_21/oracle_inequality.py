@@ -17,8 +17,8 @@ THEOREM = "Theorem 21.1"
 def oracle_bound(sigma: Term, eps: Term, C: float) -> Statement:
     fit, delta = least_squares(eps), declare("delta", real(0, 1))
     assume(delta > 0)
-    price = sigma**2 * (m + log(1 / delta)) / n
-    return prob(fit.mse(fit.f_hat) > fit.mse(fit.f_oracle) + C * price) <= delta
+    price = C * sigma**2 * ((m + log(1 / delta)) / n)
+    return prob(fit.mse(fit.f_hat) > fit.mse(fit.f_oracle) + price) <= delta
 
 
 @claim(cite=THEOREM)
@@ -44,13 +44,13 @@ def oracle_inequality_uniform() -> Statement:
 
 @claim(cite=THEOREM, expected="refuted")
 def oracle_constant_one() -> Statement:
-    """The constant cannot be 1."""
+    """Would the constant 1 serve?"""
     return oracle_bound(*normal_noise(), C=1)
 
 
 @claim(cite=THEOREM, expected="refuted")
 def oracle_constant_two() -> Statement:
-    """The constant cannot be 2.
+    """Would the constant 2 serve?
 
     It fails only far in the tail, where plain simulation never looks.
     """

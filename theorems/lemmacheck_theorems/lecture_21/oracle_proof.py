@@ -57,7 +57,7 @@ def basic_inequality(eps: Term) -> Statement:
 
 @claim(cite=FIRST, expected="refuted", eps=vector(n))
 def factor_two_dropped(eps: Term) -> Statement:
-    """The next link loses a factor of 2.
+    """The last link loses a factor of 2.
 
     The display is then cut off. The proof needs none of these last links, so they can be dropped.
     """
@@ -82,17 +82,17 @@ def divided_through(eps: Term, *, guarded: bool) -> Statement:
 
 @claim(cite=SECOND, eps=vector(n))
 def division_as_printed(eps: Term) -> Statement:
-    """Dividing by the distance from the estimate to the oracle.
+    """A division lacks its side condition.
 
-    This is true wherever that distance is not 0, which the lecture does not say. The hat on its f* is a slip, and
-    the supremum over the unit sphere is written here by its value, the norm of the noise.
+    The step is true wherever the estimate differs from the oracle. The lecture's hat on f* is a slip, and its
+    supremum over the unit sphere is written here by its value, the norm of the noise.
     """
     return divided_through(eps, guarded=False)
 
 
 @claim(cite=SECOND, corrects=division_as_printed, eps=vector(n))
 def division_with_side_condition(eps: Term) -> Statement:
-    """The same, with the side condition stated."""
+    """Where the estimate differs from the oracle, both sides may be divided by the distance."""
     return divided_through(eps, guarded=True)
 
 
@@ -121,7 +121,7 @@ def pythagoras(eps: Term) -> Statement:
 
 @claim(cite=THIRD, expected="refuted", eps=vector(n), theta=vector(m))
 def pythagoras_for_any_point(eps: Term, theta: Term) -> Statement:
-    """Lying in the span is not enough: the oracle has to be the projection."""
+    """Is it enough to lie in the span, without being the projection?"""
     fit = least_squares(eps)
     g = define("g", fit.X @ theta)
     return norm(fit.f_star - fit.f_hat) ** 2 - norm(fit.f_star - g) ** 2 == norm(fit.f_hat - g) ** 2
@@ -150,7 +150,7 @@ def distance_is_projected_noise(eps: Term) -> Statement:
 
 @claim(cite=FOURTH, expected="refuted")
 def supremum_bounded_by_rate() -> Statement:
-    """A random quantity is bounded by a constant.
+    """A constant cannot bound this random quantity.
 
     The left side is unbounded, and even its mean does not shrink with n.
     """
@@ -186,7 +186,7 @@ def conclusion_surely() -> Statement:
 
 @claim(cite=FIFTH, expected="refuted")
 def conclusion_with_high_probability() -> Statement:
-    """The conclusion does not hold even three times in four."""
+    """Does the conclusion hold at least three times in four?"""
     sigma, eps = normal_noise()
     fit = least_squares(eps)
     return prob(fit.mse(fit.f_hat) <= fit.mse(fit.f_oracle) + sigma**2 * m / n) >= 3 / 4

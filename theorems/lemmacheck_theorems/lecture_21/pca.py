@@ -3,6 +3,8 @@
 from lemmacheck import Claim, Statement, Term, assume, claim, declare, define, size
 from lemmacheck.math import (
     all,
+    anylaw,
+    cov,
     diag,
     eigvals,
     eigvecs,
@@ -10,13 +12,11 @@ from lemmacheck.math import (
     eye,
     lowrank,
     norm,
-    normal,
     orthogonal,
     outer,
     projector,
     psd,
     range,
-    sqrtm,
     stiefel,
     sum,
     symmetric,
@@ -36,9 +36,10 @@ r = size("r", 1, d)
 
 
 def population() -> tuple[Term, Term]:
-    """A centred random vector and its covariance."""
-    Sigma, z = declare("Sigma", psd(d)), declare("z", normal(d))
-    return define("X", sqrtm(Sigma) @ z), Sigma
+    """A centred random vector of any law, and its covariance."""
+    W = declare("W", anylaw(d))
+    X = define("X", W - expect(W))
+    return X, define("Sigma", cov(X))
 
 
 def spectrum(Sigma: Term) -> tuple[Term, Term]:
@@ -118,9 +119,9 @@ def no_frame_captures_more(V: Term) -> Statement:
 # Shapes that do not fit build no tree, so this one is claim text, with the LaTeX to show for it.
 maximum_without_transpose = Claim.from_text(
     "r: integer(1, d)\n"
-    "Sigma: psd(d)\n"
-    "z ~ normal(d)\n"
-    "X = sqrtm(Sigma) @ z\n"
+    "W ~ anylaw(d)\n"
+    "X = W - expect(W)\n"
+    "Sigma = cov(X)\n"
     "lam = eigvals(Sigma)\n"
     "V_star = eigvecs(Sigma)[:, :r]\n"
     "expect(norm(V_star @ X)**2) == sum(lam[r - 1] for j in range(r))",
@@ -164,7 +165,7 @@ def any_rotation_serves(Q: Term) -> Statement:
 
 @claim(cite=VIEW_1, expected="refuted", Sigma=psd(d), V=stiefel(d, r))
 def best_frame_is_unique(Sigma: Term, V: Term) -> Statement:
-    """So the best frame is not unique."""
+    """Is the best frame unique?"""
     lam, U = spectrum(Sigma)
     assume(trace(V.T @ Sigma @ V) == sum(lam[j] for j in range(r)))
     return V == leading(U)
@@ -203,7 +204,7 @@ def truncation_is_nearest(Sigma: Term, Z: Term) -> Statement:
 
 @claim(cite=VIEW_3, expected="refuted", Sigma=symmetric(d), Z=lowrank(d, d, r))
 def truncation_of_any_symmetric_matrix(Sigma: Term, Z: Term) -> Statement:
-    """That needs a positive semidefinite matrix: symmetry is not enough."""
+    """Would that hold for any symmetric matrix?"""
     return norm(Sigma - truncation(*spectrum(Sigma))) ** 2 <= norm(Sigma - Z) ** 2
 
 
@@ -230,7 +231,7 @@ def truncation_is_a_projection(Sigma: Term) -> Statement:
 
 @claim(cite=ALL_VIEWS, expected="refuted", Sigma=psd(d), pi_S=projector(d, r))
 def best_subspace_is_unique(Sigma: Term, pi_S: Term) -> Statement:
-    """Where eigenvalues tie, the best subspace is not unique."""
+    """Is the best subspace unique, even where eigenvalues tie?"""
     lam, U = spectrum(Sigma)
     assume(trace(pi_S @ Sigma) == sum(lam[j] for j in range(r)))
     return pi_S == leading(U) @ leading(U).T

@@ -16,6 +16,7 @@ from lemmacheck.math import (
     symmetric,
     vector,
 )
+from lemmacheck_theorems.lecture_21.pca import spectrum
 
 ESTIMATION = "Section 21.2.2, estimating eigenvalues"
 EXAMPLE = "Section 21.2.2, the example"
@@ -26,18 +27,19 @@ d = size("d")
 
 @claim(cite=ESTIMATION, expected="refuted", Sigma=psd(d))
 def eigenvectors_are_ordered(Sigma: Term) -> Statement:
-    """An order is put on the eigenvectors.
+    """Eigenvectors have no order.
 
-    Read entry by entry this is false, and it has no other meaning.
+    Read entry by entry the printed order is false, even for distinct eigenvalues, and it has no other meaning.
     """
-    U = define("U", eigvecs(Sigma))
+    lam, U = spectrum(Sigma)
+    assume(all(lam[j] > lam[j + 1] for j in range(d - 1)))
     return all(U[:, j] >= U[:, j + 1] for j in range(d - 1))
 
 
 @claim(cite=ESTIMATION, corrects=eigenvectors_are_ordered, Sigma=psd(d))
 def their_variances_are_ordered(Sigma: Term) -> Statement:
     """It is the eigenvalues that are ordered: the variances along those vectors."""
-    U = define("U", eigvecs(Sigma))
+    _, U = spectrum(Sigma)
     return all(U[:, j] @ Sigma @ U[:, j] >= U[:, j + 1] @ Sigma @ U[:, j + 1] for j in range(d - 1))
 
 
@@ -157,18 +159,18 @@ def turning(Sigma: Term, E: Term) -> tuple[Term, Term]:
 
 @claim(cite=CLOSING, expected="refuted", Sigma=psd(plural_d))
 def eigenvectors_can_be_close(Sigma: Term) -> Statement:
-    """The trouble is put down to eigenvectors that lie close together, where eigenvalues are meant.
+    """It is close eigenvalues that defeat PCA, not close eigenvectors.
 
     Eigenvectors are orthonormal. They stay √2 apart even where the eigenvalues nearly tie.
     """
-    lam, U = define("lam", eigvals(Sigma)), define("U", eigvecs(Sigma))
+    lam, U = spectrum(Sigma)
     assume(lam[0] - lam[1] <= 0.01)
     return norm(U[:, 0] - U[:, 1]) <= 1
 
 
 @claim(cite=CLOSING, expected="refuted", Sigma=psd(plural_d), E=symmetric(plural_d))
 def eigenvectors_are_lipschitz(Sigma: Term, E: Term) -> Statement:
-    """Eigenvectors are not Lipschitz in the matrix: not even with a constant of 100."""
+    """Are eigenvectors Lipschitz in the matrix, if only with a constant of 100?"""
     sine, _ = turning(Sigma, E)
     return sine <= 100 * opnorm(E)
 
