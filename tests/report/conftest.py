@@ -5,7 +5,7 @@ import pytest
 from lemmacheck.checking import Claim, Need, Result, Verdict, Witness
 from lemmacheck.checking.witness import point_from
 from lemmacheck.evaluate import Meaning
-from lemmacheck.prove import Proof, Step
+from lemmacheck.prove import Step, prove
 
 
 def witness(claim, **values):
@@ -46,7 +46,7 @@ def survived():
 def proved():
     steps = (Step("Cycle the trace", r"\operatorname{tr}(BA)", "trace(B @ A)"),)
     claim = Claim.from_text("A, B: matrix(n, n); trace(A @ B) == trace(B @ A)", name="cyclic")
-    return Result(claim=claim, verdict=Verdict.PROVED, proof=Proof(steps))
+    return Result(claim=claim, verdict=Verdict.PROVED, proof=replace(prove(claim.proposition), steps=steps))
 
 
 @pytest.fixture(scope="session")

@@ -88,7 +88,8 @@ class Outline:
         }
         told = ", ".join(f"{count:,} {verbs[count != 1]}" for verbs, count in parts.items() if count)
         lead = f"{wording.plural(len(self.results), 'statement')} checked" + (f": {told}." if told else ".")
-        return lead + f" A correction is given for {len(self.errata):,} of them." * bool(self.errata)
+        errata = "One erratum is" if len(self.errata) == 1 else f"{len(self.errata):,} errata are"
+        return lead + f" {errata} set out and corrected below." * bool(self.errata)
 
     @property
     def unread(self) -> list[tuple[str, int]]:

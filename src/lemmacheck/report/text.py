@@ -61,16 +61,13 @@ def _body(result: Result) -> Iterator[Line]:
     yield from ([("  " + sentence, "")] for sentence in wording.evidence(result))
     yield from _block("As written", _plain(claim.original.splitlines()))
     yield from _block("As read" if claim.original else "Claim", _source(claim))
-    if result.witness:
-        yield from _point("Counterexample" if result.verdict is Verdict.REFUTED else "Case", result.witness)
-    if result.proof:
-        yield from _block("Proof", _steps(result))
-    if result.tightest and result.verdict is Verdict.SURVIVED:
-        yield from _point("Tightest case", result.tightest)
+    for heading, witness in wording.cases(result).items():
+        yield from _point(heading, witness)
+    yield from _block("Proof", _steps(result))
     yield from _block("Side conditions", _plain(result.side_conditions))
     yield from _block("Hypotheses", _needs(result))
     for i, repair in enumerate(result.repairs):
-        yield from _block("Or" if i else "It holds with this change", _change(claim, repair))
+        yield from _block("Another repair" if i else "Repair", _change(claim, repair))
     if result.repeat and result.verdict is not Verdict.ILL_FORMED:
         yield from ([], [(f"  Repeat with {result.repeat}", "dim")])
 
@@ -101,7 +98,7 @@ def _values(witness: Witness) -> list[str]:
 
 def _point(title: str, witness: Witness) -> list[Line]:
     sides = [line for side in evaluated(witness) for line in aligned(side.text, side.value)]
-    return _block(title, _plain(_values(witness))) + _block("There" if witness.values else title, _plain(sides))
+    return _block(title, _plain(_values(witness))) + _block("Both sides" if witness.values else title, _plain(sides))
 
 
 def _steps(result: Result) -> Iterator[Line]:

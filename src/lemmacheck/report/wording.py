@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from lemmacheck.checking import Claim, Result, Verdict
+from lemmacheck.checking import Claim, Result, Verdict, Witness
 
 NOT_NEEDED = "appears not to be needed"
 NEEDED = "is needed"
@@ -57,6 +57,15 @@ def evidence(result: Result) -> list[str]:
     if result.constant is not None:
         sentences.append(f"The best constant found is {result.constant:.6g}")
     return [_sentence(text) for text in sentences if text]
+
+
+def cases(result: Result) -> dict[str, Witness]:
+    """The points that are worth showing, by heading."""
+    found = {
+        "Counterexample" if result.verdict is Verdict.REFUTED else "Suspect case": result.witness,
+        "Tightest case" if result.verdict.holds else "Closest case": result.tightest,
+    }
+    return {heading: witness for heading, witness in found.items() if witness}
 
 
 def _search(result: Result) -> Iterable[str]:

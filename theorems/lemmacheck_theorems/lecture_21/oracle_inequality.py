@@ -1,7 +1,7 @@
 """Theorem 21.1: with high probability, least squares does nearly as well as the best point of the span."""
 
 from lemmacheck import Statement, Term, assume, claim, declare
-from lemmacheck.math import log, pinv, prob, real, vector
+from lemmacheck.math import log, pinv, prob, real, vector, zeros
 from lemmacheck_theorems.lecture_21.regression import (
     least_squares,
     m,
@@ -57,15 +57,15 @@ def oracle_constant_two() -> Statement:
     return oracle_bound(*normal_noise(), C=2)
 
 
-@claim(cite=THEOREM, eps=vector(n), theta=vector(m))
-def oracle_is_best(eps: Term, theta: Term) -> Statement:
+@claim(cite=THEOREM, theta=vector(m))
+def oracle_is_best(theta: Term) -> Statement:
     """No point of the span has a smaller error than the oracle."""
-    fit = least_squares(eps)
+    fit = least_squares(zeros(n))
     return fit.mse(fit.f_oracle) <= fit.mse(fit.X @ theta)
 
 
-@claim(cite=THEOREM, eps=vector(n))
-def oracle_is_attained(eps: Term) -> Statement:
+@claim(cite=THEOREM)
+def oracle_is_attained() -> Statement:
     """The oracle lies in the span, so it attains the infimum."""
-    fit = least_squares(eps)
+    fit = least_squares(zeros(n))
     return fit.f_oracle == fit.X @ (pinv(fit.X) @ fit.f_star)
