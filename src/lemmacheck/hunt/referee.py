@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.floats.margins import TIE
 from lemmacheck.hunt.rounding import coarsenings, exactly, mended
 from lemmacheck.hunt.space import Scores, Space
-from lemmacheck.language import Undefined
+from lemmacheck.language import Node, Undefined
 
 Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 
@@ -20,6 +21,7 @@ Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 _SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.1, "undefined": 0.02, "holds": 0.05}
 _SCREENED = 24
 _BLATANT = 1e-3
+_TAME = 2  # orders of magnitude
 _DEAREST = 50e9  # of one judgement
 
 
@@ -51,7 +53,7 @@ class Referee:
         significant = self._screen(space, parameters, margin, clear)
         kinds: dict[Kind, Array] = {
             "clear": significant,
-            "strict": (margin > 0) & (margin <= 3 * TIE),
+            "strict": (np.abs(margin - TIE) < TIE / 2) & _can_fail_by_a_tie(space.meaning.proposition.goal),
             "tie": (margin > -3 * TIE) & (margin <= 3 * TIE) if self.rng.random() < 0.7 else margin > 3 * TIE,
             "undefined": np.isnan(margin),
             "holds": np.isfinite(margin) & (not self.admitted),
@@ -82,21 +84,19 @@ class Referee:
             key = repr((space.sizes, space.choice)).encode() + candidates[:, column].tobytes()
             if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
                 continue
-            cost = space.meaning.exact_work(space.sizes)
-            if (
-                kind in ("tie", "undefined")
-                and self.admitted
-                and self.spent[kind] + cost > _SHARES[kind] * allowance
-            ):
+            tame = wildness[column] <= _TAME
+            cost = _cost(space, wildness[column])
+            if cost > (_DEAREST if kind == "clear" and tame else _DEAREST / 100):
+                self.admitted |= kind == "holds" and tame  # on the word of floats, where the judge is out of reach
+                self.out_of_reach |= kind == "clear" and tame and space.meaning.exact_work(space.sizes) > _DEAREST
                 return
-            if cost > (_DEAREST if kind == "clear" else _DEAREST / 100):
-                self.admitted |= kind == "holds"  # on the word of floats, where the judge is out of reach
-                self.out_of_reach |= kind == "clear" and wildness[column] <= 2
+            urgent = kind == "holds" or (kind == "clear" and tame) or (kind == "undefined" and not self.admitted)
+            if not urgent and self.spent[kind] + cost > _SHARES[kind] * allowance:
                 return
             self._seen.add(key)
-            self.spent[kind] += cost * (1 + 4 * bool(space.equations)) * (1 + wildness[column] / 20)
+            self.spent[kind] += cost
             case = self._examine(space, candidates[:, column], kind)
-            if case and wildness[column] <= 2 and self._is_unsettled(space, case, kind):
+            if case and tame and self._is_unsettled(space, case, kind):
                 self.unconfirmed = self.unconfirmed or case
 
     def _examine(self, space: Space, parameters: Array, kind: Kind) -> Case | None:
@@ -152,6 +152,20 @@ def judged(space: Space, parameters: Array, precisions: tuple[int, ...] = PRECIS
             if (second := space.meaning.certify(other, precisions)).outcome is not Outcome.UNMET:
                 return Case(other, second, space, parameters)
     return Case(point, judgement, space, parameters)
+
+
+@lru_cache(maxsize=256)
+def _can_fail_by_a_tie(statement: Node) -> bool:
+    if statement.op in ("and", "or", "all_over", "any_over"):
+        return any(_can_fail_by_a_tie(part) for part in statement.args if part.truth)
+    return statement.op not in ("==", "<=", "<<")
+
+
+def _cost(space: Space, wildness: float) -> float:
+    """Of judging a point. Far-flung parameters make long rationals, and each reflection lengthens them again."""
+    reflections = max((block.shape[-1] for _, block, _ in space.blocks if block.role == "angles"), default=1)
+    bits = (20 + 7 * wildness) * reflections
+    return space.meaning.exact_work(space.sizes) * (1 + 4 * bool(space.equations)) * (1 + (bits / 400) ** 1.5)
 
 
 def _wildness(parameters: Array) -> Array:

@@ -38,9 +38,9 @@ def solve(search: Search) -> Iterator[None]:
                 break
             scores = search.score(space, x)
             yield
-            if not (solved := scores.met & np.isfinite(scores.fitness)).any():
+            if not (solved := scores.met & np.isfinite(scores.margin)).any():
                 break
-            best = np.argsort(np.where(solved, -scores.fitness, np.inf))[: max(1, min(solved.sum(), count // 4))]
+            best = np.argsort(np.where(solved, -scores.margin, np.inf))[: max(1, min(solved.sum(), count // 4))]
             if generation == 0:
                 search.score(space, _on_grids(rng, x[:, best], search.batch_size(space, 4)))
             if scores.margin[best[0]] > _PLAIN_FAILURE:
