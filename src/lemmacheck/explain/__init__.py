@@ -1,0 +1,18 @@
+"""Beyond a verdict: how to mend a false claim, which hypotheses a true one needs, and its best constant."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from lemmacheck.checking import Result, Settings
+from lemmacheck.explain.needs import with_needs
+from lemmacheck.explain.repairing import repairs
+
+__all__ = ["explain", "repairs"]
+
+
+def explain(result: Result, settings: Settings, needs: bool = False) -> Result:
+    """The result with repairs, if its claim fails; and on request with what it needs, if it holds."""
+    if result.verdict.is_error:
+        return replace(result, repairs=repairs(result, settings))
+    return with_needs(result, settings) if needs and result.verdict.holds else result

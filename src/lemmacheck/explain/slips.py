@@ -1,0 +1,306 @@
+"""The slips that people make in a formula, each undone. A cost says how unlikely a slip is: the commonest cost 1."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lemmacheck.explain.syntax import Line, Phrase, Piece, Splice, call, infix
+from lemmacheck.language import number, sizes, to_text
+from lemmacheck.language.text import Binding
+from lemmacheck.language.tokens import Token
+
+LAST_RESORT = 5.0  # the cost of an edit that only weakens a claim
+_ONE, _TWO = Phrase("1"), Phrase("2")
+_PRODUCTS, _SUMS = ("*", "/", "@"), ("+", "-")
+# The goal is the likeliest place for a slip.
+_SURCHARGES = {"claim": 0.0, "define": 0.4, "function": 0.4, "assume": 0.9}
+_SIGNS = {
+    "+": {"-": 1.0, "*": 2.0},
+    "-": {"+": 1.0, "*": 2.0},
+    "*": {"/": 1.4, "@": 1.0, "+": 1.9, "-": 1.9},
+    "/": {"*": 1.4},
+    "@": {"*": 1.5, "+": 2.2},
+    "<": {"<=": 0.8, ">": 1.0, ">=": 1.3, "<<": 1.5},
+    ">": {">=": 0.8, "<": 1.0, "<=": 1.3, ">>": 1.5},
+    "<=": {">=": 1.0, "<<": 1.2},
+    ">=": {"<=": 1.0, ">>": 1.2},
+    "<<": {">>": 1.0},
+    ">>": {"<<": 1.0},
+    "==": dict.fromkeys(("<=", ">="), LAST_RESORT) | dict.fromkeys(("<<", ">>"), LAST_RESORT + 0.1),
+}
+# Functions that are written for one another.
+_KIN = (
+    ("norm", "opnorm", "nucnorm"),
+    ("opnorm", "spectral_radius"),
+    ("max", "min"),
+    ("maximum", "minimum"),
+    ("sup", "inf"),
+    ("sum", "mean", "prod"),
+    ("sum", "max"),
+    ("trace", "det"),
+    ("det", "logdet"),
+    ("inv", "pinv"),
+    ("eigvals", "svdvals"),
+    ("sin", "cos"),
+    ("sinh", "cosh"),
+    ("exp", "log"),
+    ("exp", "expm"),
+    ("log", "logm"),
+    ("sqrt", "sqrtm"),
+    ("abs", "absm", "norm"),
+    ("floor", "ceil"),
+    ("expect", "var"),
+    ("var", "cov"),
+    ("all", "any"),
+    ("eye", "ones"),
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    cost: float
+    splices: tuple[Splice, ...]
+
+
+@dataclass(frozen=True)
+class Stock:
+    """What the claim has to offer in the place of a piece, or beside it."""
+
+    names: list[Piece]
+    factors: list[Piece]
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> Stock:
+        pieces = [piece for line in lines for piece in line.piece if piece.tree]
+        names = {piece.text: piece for piece in pieces if piece.kind == "name" and piece.text != "inf"}
+        simple = (p for p in pieces if p.kind in ("call", "T", "**") and p.parts and p.parts[0].kind == "name")
+        return cls(list(names.values()), list((names | {piece.text: piece for piece in simple}).values()))
+
+
+Change = tuple[float, Phrase | list[Splice]]  # a phrase takes the place of the piece
+Rule = Callable[[Piece, Stock], Iterator[Change]]
+
+
+def edits(lines: list[Line]) -> Iterator[Edit]:
+    """Each rule at each piece; and at once at all the places of a statement where the same piece stands."""
+    stock = Stock.of(lines)
+    for line in (line for line in lines if line.kind in _SURCHARGES):
+        alike: dict[tuple[object, ...], list[Edit]] = defaultdict(list)
+        for piece, rule in itertools.product(line.piece, RULES):
+            for cost, change in rule(piece, stock):
+                splices = (piece.becomes(change),) if isinstance(change, Phrase) else tuple(change)
+                edit = Edit(cost + _SURCHARGES[line.kind] + 0.05 * _is_on_the_left(piece), splices)
+                what = change.text if isinstance(change, Phrase) else tuple(splice.text for splice in splices)
+                alike[piece.text, rule, what].append(edit)
+                yield edit
+        for group in (group for group in alike.values() if len(group) > 1):
+            yield Edit(group[0].cost + 0.15, tuple(splice for edit in group for splice in edit.splices))
+
+
+def _is_on_the_left(piece: Piece) -> bool:
+    """The left side is what the author set out to compute, and so is less often wrong."""
+    if (outer := piece.parent) is None:
+        return False
+    return (outer.kind == "relation" and piece is outer.parts[0]) or _is_on_the_left(outer)
+
+
+def _role(piece: Piece) -> str:
+    """Whether a piece is a "count", a "factor" of a product, a whole "term", or some other "operand"."""
+    outer = piece.parent
+    if outer is None:
+        return "term"
+    if (
+        outer.kind == "slice"
+        or (outer.kind == "index" and piece is not outer.parts[0])
+        or outer.name in ("range", "eye", "ones", "zeros")
+        or _role(outer) == "count"
+    ):
+        return "count"
+    if outer.kind in _PRODUCTS:
+        return "factor"
+    is_exponent = outer.kind == "**" and piece.kind != "number" and piece is outer.parts[1]
+    return "term" if is_exponent or outer.kind in (*_SUMS, "relation", "call", "loop", "list") else "operand"
+
+
+def is_term(piece: Piece) -> bool:
+    """Whether a factor in front of it would be a slip of its own."""
+    return _role(piece) == "term" and piece.may_have_axes(0, 1, 2) and piece.name != "range" and piece.text != "0"
+
+
+def _is_square(piece: Piece) -> bool:
+    return piece.may_have_axes(2) and (piece.tree is None or len(set(piece.tree.shape)) == 1)
+
+
+def _retyped(token: Token, text: str) -> list[Splice]:
+    return [Splice(token.start, token.end, text)]
+
+
+def constant(value: Fraction) -> Phrase:
+    tree = number(value)
+    return Phrase(to_text(tree), {"/": Binding.PRODUCT, "neg": Binding.SIGN}.get(tree.op, Binding.ATOM))
+
+
+def _negated(piece: Phrase) -> Phrase:
+    return Phrase("-" + piece.within(Binding.PRODUCT), min(max(piece.binding, Binding.PRODUCT), Binding.SIGN))
+
+
+def _sign(piece: Piece, stock: Stock) -> Iterator[Change]:
+    for token in piece.signs if piece.kind in (*_SIGNS, "relation") else ():
+        yield from ((cost, _retyped(token, other)) for other, cost in _SIGNS.get(token.text, {}).items())
+    follows_sign = piece.parent and piece.parent.kind in _SUMS and piece is piece.parent.parts[1]
+    if piece.kind == "neg":
+        yield 1.0, piece.parts[0]
+    elif is_term(piece) and not follows_sign and not piece.text.startswith("-"):
+        yield 1.2, _negated(piece)
+
+
+def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if piece.kind == "number" and piece.tree and (value := sizes.constant(piece.tree)) is not None:
+        others = {2 * value: 1.2, value / 2: 1.2 + 0.3 * (value % 2 != 0), value + 1: 1.25, value - 1: 1.25}
+        for other, cost in others.items():
+            if other != value and (other > 0 or _role(piece) == "count"):
+                yield cost + 0.3 * (other == 1 and _role(piece) != "count"), constant(other)
+
+
+def _factor(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if is_term(piece) and piece.kind != "number":
+        yield from ((1.3, infix(_TWO, "*", piece)), (1.3, infix(piece, "/", _TWO)))
+    if not is_term(piece):
+        return
+    for other in stock.factors:
+        cost = 1.9 if other.kind == "name" else 2.3
+        if other.may_have_axes(0):
+            yield from ((cost, infix(other, "*", piece)), (cost, infix(piece, "/", other)))
+        if other.tree and sizes.is_integer_symbol(other.tree) and other.tree.op == "variable":
+            root = call("sqrt", other)
+            yield from ((1.85, infix(root, "*", piece)), (1.85, infix(piece, "/", root)))
+
+
+def _matrix_factor(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if piece.tree and piece.tree.shape and (is_term(piece) or _role(piece) == "factor"):
+        for other in stock.factors:
+            if other.tree and other.tree.shape == (piece.tree.shape[-1],) * 2:
+                yield 2.1, infix(piece, "@", other)
+            if other.tree and other.tree.shape == (piece.tree.shape[0],) * 2 and piece.kind != "@":
+                yield 2.1, infix(other, "@", piece)
+
+
+def _omission(piece: Piece, stock: Stock) -> Iterator[Change]:
+    """A factor, a term, a power or a function too many."""
+    if piece.kind in (*_PRODUCTS, *_SUMS):
+        left, right = piece.parts
+        costs = [1.2 if part.kind == "number" else 1.7 for part in piece.parts]
+        yield costs[1], left
+        if piece.kind != "/" or left.text != "1":
+            yield costs[0], {"-": _negated(right), "/": infix(_ONE, "/", right)}.get(piece.kind, right)
+        else:
+            yield 1.3, right
+    elif piece.kind in ("**", "T"):
+        yield 1.0 + 0.15 * (piece.kind == "**"), piece.parts[0]
+    elif len(piece.parts) == 1 and piece.kind == "call" and _role(piece) != "count" and piece.name != "range":
+        inner = piece.parts[0]
+        yield 1.2 if piece.name in ("sqrt", "inv") else 1.5, inner.parts[0] if inner.kind == "loop" else inner
+
+
+def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if _role(piece) == "count" or piece.kind == "number" or piece.name == "range":
+        return
+    if piece.may_have_axes(0, 1) and piece.kind != "**" and not (piece.parent and piece.parent.kind == "**"):
+        extra = 0.3 * (piece.binding == Binding.PRODUCT)
+        yield 1.2 + extra, infix(piece, "**", _TWO)
+        yield 1.4, call("sqrt", piece)
+    if piece.may_have_axes(0, 1) and piece.name != "abs":
+        yield 1.25, call("abs", piece)
+    if piece.may_have_axes(0) and is_term(piece):
+        yield 1.6, infix(_ONE, "/", piece)
+    if _is_square(piece) and piece.name != "eye":
+        yield from ((1.7, infix(piece, "@", piece)), (1.7, call("sqrtm", piece)))
+        if "inv" not in (piece.name, piece.parent and piece.parent.name):
+            yield 1.25, call("inv", piece)
+
+
+def _transpose(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if piece.may_have_axes(2) and "T" not in (piece.kind, piece.parent and piece.parent.kind):
+        yield 1.0 + 0.2 * (piece.kind != "name"), Phrase(piece.within(Binding.ATOM) + ".T")
+    if piece.kind in ("@", "*") and all(part.may_have_axes(1) for part in piece.parts):
+        yield 1.0, call("outer", *(part.parts[0] if part.kind == "T" else part for part in piece.parts))
+    if piece.name == "outer" and len(piece.parts) == 2:
+        yield 1.3, infix(piece.parts[0], "@", piece.parts[1])
+
+
+def _factors(piece: Piece) -> list[Piece]:
+    return [*_factors(piece.parts[0]), piece.parts[1]] if piece.kind in _PRODUCTS else [piece]
+
+
+def _order(piece: Piece, stock: Stock) -> Iterator[Change]:
+    def exchanged(a: Piece, b: Piece) -> list[Splice]:
+        tight = Binding.SIGN if piece.kind in _PRODUCTS else Binding.PRODUCT
+        return [x.becomes(Phrase(y.within(tight)) if piece.kind != "call" else y) for x, y in ((a, b), (b, a))]
+
+    if piece.kind in ("@", "/"):
+        *others, last = _factors(piece)
+        yield from ((1.05 + 0.4 * (k > 0), exchanged(other, last)) for k, other in enumerate(reversed(others)))
+    if piece.kind in ("-", "/"):
+        yield 1.15, infix(piece.parts[1], piece.kind, piece.parts[0])
+    if piece.kind in ("call", "list") and len(piece.parts) == 2:
+        yield 1.2, exchanged(*piece.parts)
+
+
+def _count(piece: Piece, stock: Stock) -> Iterator[Change]:
+    """An index, a range or a number of degrees of freedom that is off."""
+    is_whole = _role(piece) == "count" and piece.kind not in ("slice", "list")
+    if (
+        is_whole or (piece.kind == "name" and piece.tree and sizes.is_count(piece.tree))
+    ) and piece.kind != "number":
+        yield from ((1.3, infix(piece, sign, _ONE)) for sign in _SUMS)
+    if is_whole and piece.kind != "name" and piece.parent and _role(piece.parent) != "count":
+        yield from ((1.0, Phrase(name)) for name in _indices(piece))
+        yield from ((1.2, Phrase(end)) for end in ("0", "-1") if piece.parent.kind == "index")
+    if piece.kind == "slice" and len(piece.parts) == 1:
+        bound = piece.parts[0].text
+        yield 1.3, Phrase(f"{bound}:" if piece.text.startswith(":") else f":{bound}")
+    if piece.name == "range" and len(piece.parts) in (1, 2):
+        yield 1.3, call("range", *([_ONE] if len(piece.parts) == 1 else []), piece.parts[-1])
+
+
+def _indices(piece: Piece) -> list[str]:
+    """Of the loops around a piece."""
+    own = [after.text for before, after in itertools.pairwise(piece.signs) if before.text == "for"]
+    return own + (_indices(piece.parent) if piece.parent else [])
+
+
+def _symbol(piece: Piece, stock: Stock) -> Iterator[Change]:
+    if piece.kind == "name":
+        indices = _indices(piece)
+        if _role(piece) == "count":
+            yield from ((1.0, Phrase(name)) for name in indices if name != piece.text)
+        for other in stock.names:
+            if other.text != piece.text and other.tree and (other.tree.op != "bound" or other.text in indices):
+                fits = piece.tree is None or piece.may_have_axes(len(other.tree.shape))
+                yield from [(1.5, other)] * fits
+
+
+def _function(piece: Piece, stock: Stock) -> Iterator[Change]:
+    for other in dict.fromkeys(name for kin in _KIN if piece.name in kin for name in kin if name != piece.name):
+        yield 1.2, _retyped(piece.signs[0], other)
+    if piece.name == "norm" and piece.parts and piece.parts[0].may_have_axes(1):
+        yield from ((1.2, call("norm", piece.parts[0], *map(Phrase, p))) for p in ((), ("1",), ("inf",)))
+
+
+RULES: tuple[Rule, ...] = (
+    _sign,
+    _number,
+    _factor,
+    _matrix_factor,
+    _omission,
+    _power,
+    _transpose,
+    _order,
+    _count,
+    _symbol,
+    _function,
+)
