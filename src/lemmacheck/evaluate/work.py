@@ -61,8 +61,9 @@ def estimate(trees: Iterable[Node], counts: Mapping[Node, int]) -> Work:
         try:
             own = _own_work(tree, counts)
             if tree.op in SAMPLED:
-                index = tree.args[0]
-                loops, counts = {**loops, index: SAMPLED[tree.op](tree)}, {**counts, index: 8}
+                index, (calls, points) = tree.args[0], SAMPLED[tree.op](tree)
+                own += Work(10 * _CALL * calls, 8 * points, 3 * points)
+                loops, counts = {**loops, index: (calls, points)}, {**counts, index: 8}
             elif tree.is_binder and (index := tree.args[0]).domain.op == "range":
                 start, stop, step = (sizes.whole(end, counts) for end in index.domain.args)
                 rounds = range(start, stop, step or 1)

@@ -79,9 +79,9 @@ def _plan(integral: Node) -> _Plan:
 def effort(tree: Node) -> tuple[int, int]:
     """About how often the body of an integral or a series is called, and at how many points in all."""
     if tree.op == "series_over":
-        return (4, 4 * _TERMS[0]) if is_vectorised(tree) else (_TERMS[1], _TERMS[1])
+        return (2, 2 * _TERMS[0]) if is_vectorised(tree) else (_TERMS[1], _TERMS[1])
     pieces, (reach, steps, _) = 1 + len(_cuts(tree)), _plan(tree)
-    return 4 * pieces, 4 * reach * steps * pieces  # the rule itself costs about as much as a small body
+    return 3 * pieces, 3 * reach * steps * pieces
 
 
 def _points(ev: Interpreter, integral: Node) -> tuple[list[Array], Array]:

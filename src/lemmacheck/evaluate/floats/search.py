@@ -25,7 +25,7 @@ def _plan(search: Node) -> tuple[int, int]:
 def effort(search: Node) -> tuple[int, int]:
     """About how often the body is called, and at how many points in all."""
     points, rounds = _plan(search)
-    return 4 * rounds, 4 * rounds * points  # the moves cost a few times what a small body does
+    return 2 * rounds, 3 * rounds * points  # with the moves and the chart
 
 
 def is_searchable(ev: Interpreter, x: Node) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from flint import acb, arb, ctx, fmpq
 
 from lemmacheck.evaluate.exact.limits import analytic
@@ -21,25 +22,10 @@ from lemmacheck.language.text import UNBOUNDED
 if TYPE_CHECKING:
     from lemmacheck.evaluate.exact import Exact
 
-_MOST_BITS = 256
-_OCTAVES = (
-    1,
-    2,
-    3,
-    4,
-    6,
-    8,
-    12,
-    16,
-    24,
-    32,
-    48,
-    64,
-    96,
-    144,
-    216,
-    324,
-)  # how far out, or how near a finite end, a tail starts
+_BITS = 128
+_VAGUE = 1e-6  # a relative width at which an enclosure is no evidence of a tie
+# How far out, or how near a finite end, a tail may start.
+_OCTAVES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 144, 216, 324)
 _TERMS = (16, 32, 64, 128, 256, 512, 1024, 2048)
 
 
@@ -86,14 +72,22 @@ def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
     return best
 
 
-def _refuse_high_precision() -> None:
-    """The accuracy is set by the goal, so another try would repeat the first."""
-    if ctx.prec > _MOST_BITS:
+def _enclosed(compute: Callable[..., Any], *args: Any) -> Any:
+    """More precision would not narrow an enclosure. A caller that asks again takes an overlap for a tie."""
+    again = ctx.prec > _BITS
+    with ctx.workprec(_BITS):
+        result = compute(*args)
+    if again and not _is_within(_VAGUE, np.ravel(result)):
         raise Undecided
+    return result
+
+
+def _is_within(accuracy: float, balls: Array) -> bool:
+    size = max((x.abs_lower() for x in balls.flat), default=arb(0))
+    return all(x.rad() <= accuracy * size for x in balls.flat)
 
 
 def _integral(ev: Exact, tree: Node) -> Array:
-    _refuse_high_precision()
     ends = tree.args[0].domain.args
     a, b = (ev(end)[0] for end in ends)
     if any(not arb(x).is_finite() and end not in UNBOUNDED for x, end in zip((a, b), ends, strict=True)):
@@ -105,14 +99,15 @@ def _integral(ev: Exact, tree: Node) -> Array:
         middle = (lo + hi) / 2
     else:
         middle = lo + 1 if lo is not None else hi - 1 if hi is not None else fmpq(0)
-    result: Array = entrywise(lambda f: order * (_towards(f, middle, lo, -1) + _towards(f, middle, hi, 1)))(
-        formulas(ev, tree)
-    )
+
+    def whole(f: Scalar) -> Any:
+        return order * (_enclosed(_towards, f, middle, lo, -1) + _enclosed(_towards, f, middle, hi, 1))
+
+    result: Array = entrywise(whole)(formulas(ev, tree))
     return result
 
 
 def _series(ev: Exact, tree: Node) -> Array:
-    _refuse_high_precision()
     k, body = tree.args
     start, step = ev.whole(k.domain.args[0]), ev.whole(k.domain.args[2])
     entries = formulas(ev, tree)
@@ -129,7 +124,7 @@ def _series(ev: Exact, tree: Node) -> Array:
     for terms, left in _bounded(lambda terms: entrywise(functools.partial(rest, terms=terms))(entries), _TERMS):
         total = sum((ev.at(k, start + step * j)(body) for j in range(done, terms)), total)
         done, best = terms, total + left
-        if all(x.rad() <= analytic.GOAL * x.abs_lower() for x in best.flat):
+        if _is_within(analytic.GOAL, best):
             break
     if best is None:
         raise Undecided
@@ -140,4 +135,8 @@ def _around(x: Real) -> arb:
     return x + arb(0, 2.0**-60) * (1 if x == 0 else x)
 
 
-RULES: dict[str, Rule] = {"integral_over": _integral, "series_over": _series, "around": eager(entrywise(_around))}
+RULES: dict[str, Rule] = {
+    "integral_over": _integral,
+    "series_over": functools.partial(_enclosed, _series),
+    "around": eager(entrywise(_around)),
+}
