@@ -2,7 +2,6 @@
 
 import time
 from random import Random
-from statistics import median
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, find, given, seed, settings
@@ -64,10 +63,11 @@ def shrunk(strategy, fails, start):
 
 def main():
     print(f"{'microseconds a draw':24}" + "".join(f"{f'n = {n}':>16}" for n in SIZES))
-    times = {
-        name: [median(microseconds(make(n), start) for start in range(ROUNDS)) for n in SIZES]
-        for name, make in SQUARE.items()
-    }
+    # Each round times every strategy, so that a change in the machine's load falls on all alike.
+    rounds = [
+        [[microseconds(make(n), start) for n in SIZES] for make in SQUARE.values()] for start in range(ROUNDS)
+    ]
+    times = dict(zip(SQUARE, np.median(rounds, axis=0), strict=True))
     for name, row in times.items():
         print(
             f"{name:24}"

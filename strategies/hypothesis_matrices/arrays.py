@@ -18,11 +18,11 @@ def _boxed(
     draw: st.DrawFn, shape: tuple[int, ...], least: Number | None, most: Number | None, exact: bool
 ) -> Array:
     lo, hi = bounds(least, most, exact)
-    (entries,) = draw_arrays(draw, [Block(shape)], exact)
+    entries, folded = draw_arrays(draw, [Block(shape)], exact, options=1)
     if lo is None and hi is None:
         return finished(entries)
     # Clipping alone keeps small integers to shrink to, but would miss the inside of a narrow or distant interval.
-    return finished(np.clip(charts.confine(entries, lo, hi) if draw(st.booleans()) else entries, lo, hi))
+    return finished(np.clip(charts.confine(entries, lo, hi) if folded % 2 else entries, lo, hi))
 
 
 @st.composite
@@ -138,15 +138,15 @@ _FLAWS = (
     _replacing(lambda X, j: X[:, j] + 10**6),  # far from centred
     _one_hot,
 )
-_FLAW_LISTS = st.lists(st.tuples(st.sampled_from(_FLAWS), st.integers(0, 255)), max_size=2)
 
 
 @st.composite
 def design_matrices(draw: st.DrawFn, *, rows: Size = None, columns: Size = None, exact: bool = False) -> Array:
     """Any matrix, drawn as regression designs come: collinear, duplicated, one-hot, badly scaled, wide."""
-    chart = charts.entries(draw_size(draw, "rows", rows), draw_size(draw, "columns", columns))
-    X = draw_member(draw, chart, exact)
-    for flaw, column in draw(_FLAW_LISTS):
-        flaw(X, column % X.shape[1])
-        X = finished(X[..., None])
-    return X
+    shape = draw_size(draw, "rows", rows), draw_size(draw, "columns", columns)
+    X, *options = draw_arrays(draw, [Block(shape)], exact, options=4)
+    for flaw, column in zip(options[::2], options[1::2], strict=True):
+        if flaw % 2:
+            _FLAWS[flaw // 2 % len(_FLAWS)](X[..., 0], column % shape[1])
+            X = finished(X)[..., None]
+    return finished(X)

@@ -19,6 +19,7 @@ Array = NDArray[Any]
 
 # Below this many multiplications a case, working across the cases beats one BLAS call for each.
 _SMALL_PRODUCT = 400
+_FEW_REFLECTIONS = 4  # one solve is slower than this many reflections
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def product(A: Array, B: Array) -> Array:
         result: Array = np.einsum("ij...,jk...->ik...", A, B)
         return result
     left, right = (np.ascontiguousarray(np.moveaxis(X, (0, 1), (-2, -1))) for X in (A, B))
-    return np.moveaxis(left @ right, (-2, -1), (0, 1))
+    stacked: Array = np.moveaxis(left @ right, (-2, -1), (0, 1))
+    return stacked
 
 
 def _gram(G: Array) -> Array:
@@ -102,7 +104,8 @@ def confine(p: Array, lo: Array | None, hi: Array | None) -> Array:
     if lo is None:
         return p if hi is None else -confine(p, -hi, None)
     if hi is None:
-        return np.where(lo < 0, lo + abs(p - lo), lo + abs(p))
+        above: Array = np.where(lo < 0, lo + abs(p - lo), lo + abs(p))
+        return above
     anchor = np.minimum(np.maximum(lo, 0), hi)
     upward = (anchor == lo) | ((p > 0) & (anchor < hi))
     result: Array = anchor + np.minimum(abs(p), 1) * (np.where(upward, hi, lo) - anchor)
@@ -112,14 +115,28 @@ def confine(p: Array, lo: Array | None, hi: Array | None) -> Array:
 def _frame(angles: Array) -> Array:
     """Orthonormal columns, as a product of Householder reflections. The diagonal gives only their signs."""
     steps = np.arange(angles.shape[1])
+    signs = np.where(angles[steps, steps] < 0, 1, -1).astype(angles.dtype)
+    if angles.dtype == float and angles.shape[2:] == (1,) and len(steps) > _FEW_REFLECTIONS:
+        frame: Array = _reflections_at_once(angles[..., 0])[..., None] * signs
+        return frame
     frame = angles * 0
-    frame[steps, steps] += np.where(angles[steps, steps] < 0, 1, -1).astype(angles.dtype)
+    frame[steps, steps] += signs
     for k in steps[::-1]:
         w = angles[k:, k].copy()
         w[0] = w[0] * 0 + 1
         part = frame[k:, k:]
         part -= w[:, None] * ((w[:, None] * part).sum(0) * (2 / (w * w).sum(0)))
     return frame
+
+
+def _reflections_at_once(angles: Array) -> Array:
+    """The same product for one case in floats, as I - W T⁻¹ W', where T is the upper half of W' W."""
+    W = angles.copy()
+    np.fill_diagonal(W, 1)
+    T = np.triu(W.T @ W)
+    np.fill_diagonal(T, T.diagonal() / 2)
+    result: Array = np.eye(*W.shape) - W @ np.linalg.solve(T, W[: len(T)].T)
+    return result
 
 
 def _angles(d: int, r: int) -> Block:
@@ -129,7 +146,7 @@ def _angles(d: int, r: int) -> Block:
 def _sphere(p: Array) -> Array:
     """Stereographic projection along the first axis, whose first entry gives only a sign."""
     squares = (p[1:] * p[1:]).sum(0) + p[0] * 0
-    point = np.concatenate([(1 - squares)[None], 2 * p[1:]]) / (1 + squares)
+    point: Array = np.concatenate([(1 - squares)[None], 2 * p[1:]]) / (1 + squares)
     return np.where(p[0] < 0, -point, point)
 
 
@@ -170,7 +187,8 @@ def spectral(n: int, eigenvalue: Callable[[Array], Array] = lambda p: p) -> Char
     def build(values: Array, angles: Array) -> Array:
         Q = _frame(angles)
         A = _sandwich(Q, eigenvalue(values), Q)
-        return (A + A.swapaxes(0, 1)) / 2  # symmetric to the last bit in floats too
+        result: Array = (A + A.swapaxes(0, 1)) / 2  # symmetric to the last bit in floats too
+        return result
 
     return Chart((Block((n,), "spectrum"), _angles(n, n)), build)
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -43,25 +44,26 @@ _ALL: tuple[Palette, ...] = (
 
 
 @cache
-def _table(palettes: tuple[Palette, ...], exact: bool) -> tuple[Array, st.SearchStrategy[int]]:
-    """A row of 256 values for each palette, and a strategy that picks a row."""
+def _table(palettes: tuple[Palette, ...], exact: bool) -> Array:
+    """A row of 256 values for each palette."""
     rows = [[Fraction(_whole(b) if b < _PLAIN_BYTES else palette(b)) for b in range(256)] for palette in palettes]
-    return np.array(rows, object if exact else float), st.integers(0, len(rows) - 1)
+    return np.array(rows, object if exact else float)
 
 
+@lru_cache(maxsize=256)
 def _bytes(count: int) -> st.SearchStrategy[bytes]:
     return st.binary(min_size=count, max_size=count + _SPARE_BYTES)
 
 
 @lru_cache(maxsize=256)
-def _source(blocks: tuple[Block, ...]) -> tuple[st.SearchStrategy[bytes], Callable[[Array], Array]]:
-    """A strategy of bytes, and the function that makes of them one byte for each parameter."""
+def _layout(blocks: tuple[Block, ...]) -> tuple[int, Callable[[Array], Array]]:
+    """How many bytes to draw, and the function that makes of them one byte for each parameter."""
     corners = [np.max(block.places, axis=0) if block.shape else [0] for block in blocks]
     # Bytes are read from the end, where shrinking leaves what matters, and fill the leading corners first. So when
     # a size shrinks, the entries that remain keep their values.
     position = np.argsort(np.argsort(np.concatenate([[], *corners]), kind="stable"))
     if len(position) <= _MOST_SEPARATE:
-        return _bytes(len(position)), lambda data: data[position]
+        return len(position), lambda data: data[position]
 
     # Many parameters lie on a square grid, with a byte for each row and each column. A zero clears its whole line,
     # and where one byte is 1 the other passes unchanged, so a failure still shrinks to single entries.
@@ -69,38 +71,43 @@ def _source(blocks: tuple[Block, ...]) -> tuple[st.SearchStrategy[bytes], Callab
     ring = np.sqrt(position).astype(int)
     along = position - ring**2
     row, column = 2 * np.minimum(along, ring), 2 * np.minimum(2 * ring - along, ring) + 1
-    noise = np.random.default_rng(0).integers(2**30, size=len(position), dtype=np.int32)
+    noise = np.random.default_rng(0).integers(256, size=len(position))
 
     def spread(data: Array) -> Array:
-        pair = data[row], data[column]
+        pair = data.take(row), data.take(column)
         low, high = np.minimum(*pair), np.maximum(*pair)
-        return np.where(low == 0, 0, high - noise % np.maximum(low, 1))
+        result: Array = (high - (noise * low >> 8)) * (low > 0)
+        return result
 
-    return _bytes(2 * side), spread
+    return 2 * side, spread
 
 
-def _draw_flat(draw: st.DrawFn, blocks: Sequence[Block], exact: bool, palettes: tuple[Palette, ...]) -> list[Array]:
-    """The free parameters of each block, with an axis of one case."""
-    table, index = _table(palettes, exact)
-    chosen = [table[draw(index)] for _ in blocks]
-    source, spread = _source(tuple(blocks))
-    data = spread(np.frombuffer(draw(source), np.uint8)[::-1])
+def _draw_flat(
+    draw: st.DrawFn, blocks: Sequence[Block], table: Array, options: int = 0
+) -> tuple[list[Array], bytes]:
+    """The string opens with the options, then a byte that picks the palette of each block."""
+    count, spread = _layout(tuple(blocks))
+    drawn = draw(_bytes(options + len(blocks) + count))
+    data = spread(np.frombuffer(drawn, np.uint8)[::-1])
     ends = accumulate(block.count for block in blocks)
-    return [
-        palette[data[end - block.count : end], None]
-        for block, palette, end in zip(blocks, chosen, ends, strict=True)
+    flats = [
+        table[palette % len(table)].take(data[end - block.count : end])[:, None]
+        for block, end, palette in zip(blocks, ends, drawn[options:], strict=False)
     ]
+    return flats, drawn[:options]
 
 
 @st.composite
 def parameters(draw: st.DrawFn, chart: Chart) -> Array:
     """A flat array of small fractions for a chart: often 0, 1, -1 or tied, and shrinking to zeros."""
-    return np.concatenate([np.empty((0, 1), object), *_draw_flat(draw, chart.blocks, True, _SMALL)])[:, 0]
+    flats, _ = _draw_flat(draw, chart.blocks, _table(_SMALL, exact=True))
+    return np.concatenate([np.empty((0, 1), object), *flats])[:, 0]
 
 
-def draw_arrays(draw: st.DrawFn, blocks: Sequence[Block], exact: bool) -> list[Array]:
-    """Each block in its own shape, with an axis of one case."""
-    return [block.unpack(flat) for block, flat in zip(blocks, _draw_flat(draw, blocks, exact, _ALL), strict=True)]
+def draw_arrays(draw: st.DrawFn, blocks: Sequence[Block], exact: bool, options: int = 0) -> list[Any]:
+    """Each block in its own shape with an axis of one case, then so many numbers below 256 that shrink to 0."""
+    flats, chosen = _draw_flat(draw, blocks, _table(_ALL, exact), options)
+    return [*(block.unpack(flat) for block, flat in zip(blocks, flats, strict=True)), *chosen]
 
 
 def draw_member(draw: st.DrawFn, chart: Chart, exact: bool) -> Array:

@@ -37,8 +37,8 @@ def diagonal_matrices(draw: st.DrawFn, *, size: Size = None, exact: bool = False
 def symmetric_matrices(draw: st.DrawFn, *, size: Size = None, exact: bool = False) -> Array:
     """Symmetric matrices, often singular or with repeated or clustered eigenvalues."""
     chart = _spectral(draw_size(draw, "size", size))
-    values, lower = draw_arrays(draw, chart.blocks, exact)
-    if draw(st.booleans()):
+    values, lower, rotated = draw_arrays(draw, chart.blocks, exact, options=1)
+    if rotated % 2:
         return finished(chart.build(values, lower))
     return finished(np.where(np.tri(len(lower), dtype=bool)[..., None], lower, lower.swapaxes(0, 1)))
 
@@ -61,9 +61,9 @@ def matrices_with_eigenvalues(
 
 def _semidefinite(draw: st.DrawFn, n: int, rank: int, max_condition: Number, exact: bool) -> Array:
     bound = condition(max_condition, exact)
-    values, lower = draw_arrays(draw, _spectral(n).blocks, exact)
+    values, lower, rotated = draw_arrays(draw, _spectral(n).blocks, exact, options=1)
     values = charts.conditioned(values[:rank], bound)
-    if not draw(st.booleans()):
+    if not rotated % 2:
         # With G = [I; B], the nonzero eigenvalues of G (L L' + diag(values)) G' lie from min(values) to its trace.
         L, G = lower[:rank, :rank, 0], np.concatenate([np.eye(rank, dtype=lower.dtype), lower[rank:, :rank, 0]])
         A = (G @ (L @ L.T + np.diag(values[:, 0])) @ G.T)[..., None]
