@@ -11,11 +11,13 @@ from fractions import Fraction
 from lemmacheck.language import Node, Term, apply, number, walk
 from lemmacheck.language.arithmetic import pi, sum_entries
 from lemmacheck.language.arrays import diag, eye, kron, ones, outer
+from lemmacheck.language.facts import is_symmetric
 from lemmacheck.language.matrices import trace
-from lemmacheck.language.tree import ONE, ZERO, node
+from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import Poly, is_scalar
+from lemmacheck.prove.kernel.distributions import Draw
 from lemmacheck.prove.kernel.general import Opaque
-from lemmacheck.prove.kernel.moments import Draw
+from lemmacheck.prove.kernel.loops import over
 from lemmacheck.prove.kernel.network import Alphabet, Factor, Monomial, Scope, flatten
 from lemmacheck.prove.kernel.theory import Applied
 
@@ -59,9 +61,9 @@ def _item(alphabet: Alphabet, factor: Factor) -> Item:
     match letter.data:
         case Applied("pi"):
             return pi, ()
-        case Applied(op, args):
+        case Applied(op, args, given):
             trees = [to_tree(arg, {-1 - k: axis for k, axis in enumerate(letter.axes)}) for arg in args]
-            return Term(apply("/", ONE, *trees) if op == "reciprocal" else apply(op, *trees)), labels
+            return Term(_applied(op, *trees, *sorted(given, key=repr))), labels
         case Opaque(tree, loops):
             own = sum(axis is not ONE for axis in tree.shape)
             for index in reversed(loops):
@@ -72,6 +74,30 @@ def _item(alphabet: Alphabet, factor: Factor) -> Item:
     if ONE in tree.shape:
         return Term(tree)[tuple(0 if axis is ONE else slice(None) for axis in tree.shape)], labels
     return Term(tree), labels
+
+
+def _applied(op: str, *args: Node) -> Node:
+    match op, args:
+        case "reciprocal", (x,):
+            return apply("/", ONE, x)
+        case "sqrt", (x,) if x.op == "@" and not x.shape and x.args[0] is x.args[1]:
+            return apply("norm", x.args[0])
+        case "expect", (_, _, *_):
+            return apply("expect_given", *args)
+    return apply(op, *args)
+
+
+def _times(a: Term, b: Term) -> Term:
+    """A matrix product, with no brackets that a reader would leave out."""
+    if b.node.op == "@" and len(b.node.args[0].shape) == 2 and a.node is not b.node:
+        return _times(_times(a, Term(b.node.args[0])), Term(b.node.args[1]))
+    return a @ b
+
+
+def _transposed(tree: Node) -> Term:
+    if is_symmetric(tree) or tree.op == "T":
+        return Term(tree.args[0] if tree.op == "T" else tree)
+    return _times(*map(_transposed, tree.args[::-1])) if tree.op == "@" else Term(tree).T
 
 
 def _along(item: Item, label: int, key: Term | slice, new: tuple[int, ...] = ()) -> Item:
@@ -86,7 +112,7 @@ def _along(item: Item, label: int, key: Term | slice, new: tuple[int, ...] = ())
 def _facing(item: Item, label: int) -> Term:
     """A vector or a matrix whose first axis has this label."""
     x, labels = item
-    return x if labels[0] == label else Term(x.node.args[0]) if x.node.op == "T" else x.T
+    return x if labels[0] == label else _transposed(x.node)
 
 
 def _other(item: Item, label: int) -> tuple[int, ...]:
@@ -110,21 +136,24 @@ def _summed(label: int, items: list[Item]) -> Item | None:
     if len(matrices) > 2:
         return None
     if not matrices:
-        return vectors[0] @ vectors[1] if len(vectors) == 2 else sum_entries(weights), ()
+        return _times(*sorted(vectors, key=lambda x: x.node.weight)) if len(vectors) == 2 else sum_entries(
+            weights
+        ), ()
     left = _facing(matrices[0], *_other(matrices[0], label))
     ends = tuple(i for item in matrices for i in _other(item, label))
     if len(matrices) == 1:
-        return left @ (ones(left.shape[1]) if weights is None else weights), ends
-    return (left if weights is None else left @ diag(weights)) @ _facing(matrices[1], label), ends
+        return _times(left, ones(left.shape[1]) if weights is None else weights), ends
+    return _times(left if weights is None else left @ diag(weights), _facing(matrices[1], label)), ends
 
 
 def _contracted(items: list[Item], scope: Scope) -> Term:
     lengths = {i: axis for x, labels in items for i, axis in zip(labels, x.node.shape, strict=True)}
     summed = [i for i in lengths if i >= 0]
 
-    def awkwardness(label: int) -> tuple[bool, int]:
+    def awkwardness(label: int) -> tuple[bool, int, int]:
         touching = [item for item in items if label in item[1]]
-        return not any(x.node.op == "index" and x.node.args[0].op == "eye" for x, _ in touching), len(touching)
+        window = any(x.node.op == "index" and x.node.args[0].op == "eye" for x, _ in touching)
+        return not window, len(touching), -label
 
     for label in sorted(summed, key=awkwardness):
         if item := _summed(label, [item for item in items if label in item[1]]):
@@ -137,7 +166,7 @@ def _contracted(items: list[Item], scope: Scope) -> Term:
 def _indexed(items: list[Item], scope: Scope, label: int, lengths: Scope) -> Term:
     taken = {tree.data for tree in walk(*(x.node for x, _ in items)) if isinstance(tree.data, str)}
     name = next(name for k in itertools.count() for name in (f"{c}{k or ''}" for c in "ijkl") if name not in taken)
-    index = node("bound", (node("range", (ZERO, lengths[label], ONE)),), (), name)
+    index = over(name, ZERO, lengths[label])
     rest = {i: size for i, size in scope.items() if i != label}
     body = _contracted([_along(item, label, Term(index)) for item in items], rest)
     return Term(apply("sum_over" if label >= 0 else "stack_over", index, body.node))

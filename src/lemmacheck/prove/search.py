@@ -100,6 +100,7 @@ class _Attempt:
 
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter, self.theory, self.alphabet = rewriter, rewriter.theory, rewriter.alphabet
+        self._not_squares: set[object] = set()
 
     def script(self, goal: Goal) -> tuple[Move, ...]:
         """Try the moves with the rules as they stand, and again each time that overlaps have added as many."""
@@ -130,7 +131,10 @@ class _Attempt:
         return None
 
     def _squares(self, goal: Goal) -> tuple[Move, ...] | None:
-        allowed = self.alphabet.work // 2
+        if goal.poly.key in self._not_squares:
+            return None
+        self._not_squares.add(goal.poly.key)
+        allowed = self.alphabet.work // 3
         self.alphabet.work -= allowed
         try:
             pieces = sum_of_squares(self.rewriter, goal)

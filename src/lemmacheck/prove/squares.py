@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from flint import fmpq
 from lemmacheck.prove.gram import Products, positive_solution
 from lemmacheck.prove.kernel.algebra import Poly, network
 from lemmacheck.prove.kernel.checker import Piece
-from lemmacheck.prove.kernel.network import Factor, Monomial, Scope, Unsupported, degrees, flatten, relabel
+from lemmacheck.prove.kernel.network import Monomial, Scope, degrees, flatten, relabel
 from lemmacheck.prove.kernel.relations import Goal
 from lemmacheck.prove.rewriting import Rewriter
 
@@ -43,7 +44,11 @@ def sum_of_squares(rewriter: Rewriter, goal: Goal) -> tuple[Piece, ...] | None:
                 m for m in half.terms if m not in group and Poly(half.alphabet, {m: fmpq(1)}).scope == half.scope
             ]
 
+    @functools.cache
     def product(kind: _Kind, a: Monomial, b: Monomial) -> Poly:
+        if kind.weights and not kind.weights[0][1]:  # a scalar, which multiplies the rest
+            rest = product(replace(kind, weights=kind.weights[1:]), a, b)
+            return rewriter.reduce(signs[kind.weights[0][0]] * rest)[0]
         piece = Piece(fmpq(1), {a: fmpq(1)}, kind.weights, kind.forms)
         return rewriter.reduce(piece.value(theory, {b: fmpq(1)}))[0]
 

@@ -109,7 +109,8 @@ def _formula(goal: Goal | Fact) -> Node | None:
     if isinstance(goal, Goal):
         return apply(goal.relation, to_tree(goal.poly), ZERO)
     left = Poly(goal.poly.alphabet, {m: c for m, c in goal.poly.terms.items() if c > 0})
-    return apply(goal.relation, *(to_tree(side, goal.poly.scope) for side in (left, left - goal.poly)))
+    sides = [to_tree(side, goal.poly.scope) for side in (left, left - goal.poly)]
+    return apply(goal.relation, *(sorted(sides, key=lambda side: -side.weight) if goal.relation == "==" else sides))
 
 
 def _facts(theory: Theory, uses: Iterable[Use]) -> list[Fact]:

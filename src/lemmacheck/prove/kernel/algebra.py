@@ -11,7 +11,7 @@ from functools import cached_property
 from flint import fmpq
 
 from lemmacheck.language import Node, sizes
-from lemmacheck.language.tree import ONE
+from lemmacheck.language.tree import INF, ONE
 from lemmacheck.prove.kernel.network import (
     Alphabet,
     Component,
@@ -141,9 +141,9 @@ def count(alphabet: Alphabet, size: Node) -> Poly:
     terms = []
     for symbols, c in sizes.polynomial(size).items():
         for symbol in symbols:
-            if any(inner.op == "bound" for inner in symbol.free):
+            if any(inner.op == "bound" for inner in symbol.free) or symbol is INF:
                 raise Unsupported
-            alphabet.letters.setdefault(f"#{symbol}", Letter("atom", (), symbol, weight=1))
+            alphabet.letters.setdefault(f"#{symbol}", Letter("atom", (), symbol))
         terms.append((tuple(sorted(((f"#{symbol}", ()),) for symbol in symbols)), rational(c)))
     return Poly.total(alphabet, terms)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -19,7 +18,7 @@ from lemmacheck.prove.kernel.network import Exhausted, Unsupported, flatten, min
 from lemmacheck.prove.kernel.relations import Goal, Meaning
 from lemmacheck.prove.kernel.scalars import applied
 from lemmacheck.prove.kernel.sequents import Sequent
-from lemmacheck.prove.kernel.theory import Advice, Theory, Use
+from lemmacheck.prove.kernel.theory import Theory, Use
 
 WORK = 5_000_000
 # Each way in which reading or proving a claim can give up.

@@ -13,13 +13,14 @@ import numpy as np
 from flint import fmpq
 
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, matmul, matrix_power
-from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, plain, sizes
+from lemmacheck.language import DEFINITIONS, Node, Term, apply, plain, sizes
 from lemmacheck.language.domains import real
 from lemmacheck.language.tree import node
 from lemmacheck.prove.kernel import scalars
 from lemmacheck.prove.kernel.algebra import Poly, count
+from lemmacheck.prove.kernel.distributions import MOMENTS, is_correlated, random_atom
 from lemmacheck.prove.kernel.laws import LAWS
-from lemmacheck.prove.kernel.moments import MOMENTS, expectation, random_atom
+from lemmacheck.prove.kernel.moments import expectation
 from lemmacheck.prove.kernel.network import Scope, Unsupported
 from lemmacheck.prove.kernel.relations import Goal, Meaning
 from lemmacheck.prove.kernel.theory import Theory
@@ -91,12 +92,12 @@ class Entries(Meaning, Interpreter):
 
     def random(self, tree: Node, *, averaged: bool = False) -> Array:
         law = tree.domain
-        if law.is_random:
+        if law.is_random or is_correlated(law):
             raise Unsupported
 
         def entry(*place: int) -> Poly:
             source = _entry(tree, place)
-            sources = frozenset[object]([source if law.op in MOMENTS else "any law"] * averaged)
+            sources = frozenset([source if law.op in MOMENTS else tree] * averaged)
             return random_atom(self.theory, source, law, {}, sources, lambda parameter: self(parameter)[0])
 
         return self.table(self.shape(tree), entry)

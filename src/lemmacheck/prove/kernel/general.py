@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from flint import fmpq
 
-from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes
+from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes, walk
 from lemmacheck.language.domains import vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
-from lemmacheck.language.matrices import det, inv
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Shape
 from lemmacheck.prove.kernel import linear, scalars
-from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul, trace
-from lemmacheck.prove.kernel.laws import LAWS, corners
-from lemmacheck.prove.kernel.moments import MOMENTS, random_atom
-from lemmacheck.prove.kernel.network import Scope, Unsupported, minus
-from lemmacheck.prove.kernel.relations import Goal, Meaning
+from lemmacheck.prove.kernel.algebra import Poly, count, identity, labelled, matmul
+from lemmacheck.prove.kernel.definedness import evaluated, is_defined
+from lemmacheck.prove.kernel.distributions import ARBITRARY, random_atom
+from lemmacheck.prove.kernel.laws import LAWS
 from lemmacheck.prove.kernel.links import relate_atoms
-from lemmacheck.prove.kernel.structure import RULES, rounds
+from lemmacheck.prove.kernel.loops import rounds
+from lemmacheck.prove.kernel.network import Scope, Unsupported
+from lemmacheck.prove.kernel.relations import Goal, Meaning
+from lemmacheck.prove.kernel.sequents import Sequent
+from lemmacheck.prove.kernel.structure import RULES
 from lemmacheck.prove.kernel.theory import Theory
 
 # Operations with no facts of their own, whose arguments are all evaluated, so that equal arguments give one atom.
@@ -64,9 +65,31 @@ class General(Meaning):
         super().__init__(theory)
         self.alphabet, self.place = theory.alphabet, Place()
         self._memo: dict[tuple[Node, Place], Poly] = {}
+        self._evaluated: set[Node] = set()
         self._arguments: dict[Shape, dict[Hashable, Poly]] = {}
 
+    def read(self, sequent: Sequent) -> list[Goal]:
+        self._evaluated = evaluated([*sequent.hypotheses, sequent.goal])
+        self.suppose(sequent)
+        self.place = Place(averaged=True)
+        for hypothesis in sequent.hypotheses[: sequent.standing]:
+            # One that is about arbitrary laws alone restricts them, and so holds of every copy.
+            if hypothesis.is_random and all(s.domain.op in ARBITRARY for s in self.sources(hypothesis)):
+                self.assume(hypothesis, "a hypothesis")
+        # A conditional mean is a function of the inner copy, so the goal is about that, and nothing is assumed of it.
+        conditional = sequent.goal.is_random and any(tree.op.endswith("_given") for tree in walk(sequent.goal))
+        self.place = Place(certain=not conditional, averaged=conditional)
+        goals = self.goals(sequent.goal)
+        relate_atoms(self)
+        return goals
+
+    def is_sure(self, tree: Node) -> bool:
+        """Whether a tree has one value, wherever it stands."""
+        return all(symbol.op == "variable" for symbol in tree.free) and is_defined(tree, self._evaluated)
+
     def __call__(self, tree: Node) -> Poly:
+        if not self.place.certain and self.is_sure(tree):
+            return self.within(Place(), tree)
         if (key := (tree, self.place)) not in self._memo:
             self.alphabet.spend(50)
             if any(symbol.op == "bound" for axis in tree.shape for symbol in axis.free) or len(tree.shape) > 4:
@@ -172,9 +195,8 @@ class General(Meaning):
             self.theory.assume(1 - atom, ">=", "a probability is at most 1")
         return atom
 
-    def sources(self, tree: Node) -> frozenset[object]:
-        drawn = (symbol for symbol in tree.free if symbol.op == "random" and self.place.averaged)
-        return frozenset(symbol if symbol.domain.op in MOMENTS else "any law" for symbol in drawn)
+    def sources(self, tree: Node) -> frozenset[Node]:
+        return frozenset(symbol for symbol in tree.free if symbol.op == "random" and self.place.averaged)
 
     def symbol(self, tree: Node) -> Poly:
         if sizes.is_integer_symbol(tree):
@@ -225,9 +247,6 @@ class General(Meaning):
         gap, n = self.differences(left, right)[0][0], (left.shape or right.shape)[0]
         v = self(self.fresh("v", vector(Term(n))))
         return [Goal(gap - gap.T, "=="), Goal(matmul(v.T, matmul(gap, v, n), n), ">=")]
-
-    def conclude(self) -> None:
-        relate_atoms(self)
 
     def trees(self, op: str) -> list[tuple[Node, Place]]:
         """The trees with some operation that were read where they are sure to be defined."""

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from lemmacheck.language import Node, Term, apply, plain
+from lemmacheck.language import Node, Term, apply, plain, sizes, substitute, walk
 from lemmacheck.language.matrices import det, inv
-from lemmacheck.language.tree import ONE
+from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import ROW, count, identity, join, matmul
 from lemmacheck.prove.kernel.laws import corners
 from lemmacheck.prove.kernel.linear import assume_psd, near_identity
-from lemmacheck.prove.kernel.network import Unsupported
+from lemmacheck.prove.kernel.network import Unsupported, minus, plus
 
 if TYPE_CHECKING:
     from lemmacheck.prove.kernel.general import General
 
 
 def relate_atoms(ev: General) -> None:
-    for op, rule in (("det", _factor_out), ("eigvals", _in_order), ("rank", _full_rank), ("opnorm", _bounds)):
+    for op, rule in _RULES.items():
         for tree, place in ev.trees(op):
             outside, ev.place = ev.place, place
             with contextlib.suppress(Unsupported):
-                if ev.is_certain(tree.args[0]):
+                if op == "sum_over" or ev.is_certain(tree.args[0]):
                     rule(ev, tree)
             ev.place = outside
 
@@ -47,13 +48,13 @@ def _factor_out(ev: General, tree: Node) -> None:
 
 
 def _in_order(ev: General, tree: Node) -> None:
-    n, alphabet = tree.shape[0], ev.alphabet
+    n, alphabet, values = tree.shape[0], ev.alphabet, ev(apply("eigvals", *tree.args))
     windows = [
         letter.data for letter in alphabet.letters.values() if letter.kind == "window" and letter.axes[0] is n
     ]
     for (start, width), (later, same) in itertools.permutations(windows, 2):
         if width is same and ev.theory.at_most(start, later):
-            a, b = (join([(ev(tree), {ROW: 0})], alphabet.window(n, k, width, 0, ROW)) for k in (start, later))
+            a, b = (join([(values, {ROW: 0})], alphabet.window(n, k, width, 0, ROW)) for k in (start, later))
             ev.theory.assume(a - b, ">=", "eigenvalues are in order")
 
 
@@ -72,3 +73,32 @@ def _bounds(ev: General, tree: Node) -> None:
     assume_psd(ev.theory, scaled * norm - matmul(A.T, A, m), n, reason)
     for sign in (1, -1) if m is n and not ev.theory.simplified(A - A.T) else ():
         assume_psd(ev.theory, scaled + A * sign, n, reason)
+
+
+def _geometric(ev: General, tree: Node) -> None:
+    """Each power in a sum, whose exponent runs with the index, sums as a geometric series."""
+    index, body = tree.args
+    start, stop, step = index.domain.args
+    for power in (t for t in walk(body) if t.op in ("**", "matrix_power") and step is ONE):
+        ratio, exponent = power.args
+        if not (
+            index in exponent.free and sizes.is_count(exponent) and ev.is_sure(ratio) and ratio.shape == power.shape
+        ):
+            continue
+        offset = minus(exponent, index)
+        if sizes.constant(offset) in (-1, 0, 1) and ev.theory.at_most(ZERO, plus(offset, start)):
+            total, q = Term(apply("sum_over", index, power)), Term(ratio)
+            first, last = (Term(substitute(power, {index: end})) for end in (start, stop))
+            for product in (q * total,) if power.op == "**" else (q @ total, total @ q):
+                if ev.theory.at_most(start, stop):
+                    ev.theory.assume(ev((total - product - first + last).node), "==", "a geometric series")
+
+
+_RULES: dict[str, Callable[[General, Node], None]] = {
+    "det": _factor_out,
+    "eigvals": _in_order,
+    "eigvecs": _in_order,
+    "rank": _full_rank,
+    "opnorm": _bounds,
+    "sum_over": _geometric,
+}

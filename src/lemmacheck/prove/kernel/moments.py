@@ -1,127 +1,181 @@
-"""Expectations of polynomials: independent parts factor, and a standard law expands into its cumulants."""
+"""Expectations of polynomials. Independent parts factor, and a known law expands into its cumulants.
+
+Any other mean of a product is an atom.
+"""
 
 from __future__ import annotations
 
+import functools
 import itertools
-import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-
-from flint import fmpq
 
 from lemmacheck.language import Node
-from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, join, network
+from lemmacheck.language.tree import ONE, ZERO
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, identity, join, network
+from lemmacheck.prove.kernel.distributions import MOMENTS, Draw, origin
 from lemmacheck.prove.kernel.linear import assume_psd
-from lemmacheck.prove.kernel.network import Factor, Scope, flatten
+from lemmacheck.prove.kernel.network import Factor, flatten
+from lemmacheck.prove.kernel.scalars import applied
 from lemmacheck.prove.kernel.theory import Theory
 
-# The k-th moment of one entry, for k >= 1, from the parameters of the law.
-MOMENTS: dict[str, Callable[..., Poly | fmpq | int]] = {
-    "normal": lambda k: 0 if k % 2 else math.prod(range(1, k, 2)),
-    "rademacher": lambda k: 1 - k % 2,
-    "uniform": lambda k: fmpq(1, k + 1),
-    "exponential": math.factorial,
-    "bernoulli": lambda k, p: p,
-}
+Group = tuple[Factor, ...]
+Known = frozenset[Node]
+_NOTHING = Known()
 
 
-@dataclass(frozen=True)
-class Draw:
-    """An atom whose entries are independent, with a standard law."""
-
-    tree: Node
-    law: str
-    parameters: tuple[Poly, ...]
-
-
-def random_atom(
-    theory: Theory, tree: Node, law: Node, scope: Scope, sources: frozenset[object], meaning: Callable[[Node], Poly]
-) -> Poly:
-    """The atom for a random symbol or one of its entries. It has no sources outside an expectation."""
-    data: Node | Draw = tree
-    if sources and law.op in MOMENTS and not law.is_random:
-        data = Draw(tree, law.op, tuple(map(meaning, law.args[: len(law.args) - len(law.shape)])))
-    z = theory.atom((tree, bool(sources)), scope, data, sources=sources)
-    if law.op in ("rademacher", "bernoulli"):
-        theory.assume(z * z - (z if law.op == "bernoulli" else 1), "==", "the two values of a coin")
-    for bound in {"uniform": (z, 1 - z), "bernoulli": (z, 1 - z), "exponential": (z,)}.get(law.op, ()):
-        theory.assume(bound, ">=", "the range of a law")
-    return z
-
-
-def expectation(theory: Theory, p: Poly) -> Poly:
-    letters, result = theory.alphabet.letters, theory.number(0)
+def expectation(theory: Theory, p: Poly, known: Known = _NOTHING) -> Poly:
+    """The mean, given some random symbols."""
+    alphabet, result = theory.alphabet, theory.number(0)
     for monomial, c in p.terms.items():
         factors = flatten(monomial)
-        fixed = [factor for factor in factors if not letters[factor[0]].sources]
-        groups = _independent(theory, [factor for factor in factors if factor not in fixed])
-        means = [_mean(theory, group) for group in groups]
-        summed = theory.alphabet.scope(factors)
-        fixed += [f for i in summed if i >= 0 for f in theory.alphabet.ones(summed[i], i)]
+        fixed = [factor for factor in factors if alphabet.letters[factor[0]].sources <= known]
+        means = []
+        for group, given in _independent(theory, [f for f in factors if f not in fixed], known):
+            # Each factor gets labels of its own, so that one atom serves however they are tied.
+            fresh = itertools.count(-1, -1)
+            apart = tuple((name, tuple(next(fresh) for _ in labels)) for name, labels in group)
+            ties = enumerate(i for _, labels in group for i in labels)
+            means.append((_mean(theory, apart, given), {-1 - k: i for k, i in ties}))
+        fixed += [f for i, size in alphabet.scope(factors).items() if i >= 0 for f in alphabet.ones(size, i)]
         result += join([(theory.number(c), {}), *means], fixed)
     return result
 
 
-def _independent(theory: Theory, factors: list[Factor]) -> list[list[Factor]]:
-    groups: list[tuple[frozenset[object], list[Factor]]] = []
+def _independent(theory: Theory, factors: list[Factor], known: Known) -> Iterator[tuple[Group, Known]]:
+    """Groups that are independent of each other, and what each is conditioned on."""
+    groups: list[tuple[set[Node], list[Factor]]] = [(conditions := set(map(origin, known)), [])]
     for factor in factors:
-        sources = theory.alphabet.letters[factor[0]].sources
-        related = [group for group in groups if group[0] & sources]
-        groups = [group for group in groups if group not in related]
-        groups.append((sources.union(*(s for s, _ in related)), [factor, *(f for _, fs in related for f in fs)]))
-    return [sorted(members) for _, members in groups]
+        origins = set(map(origin, theory.alphabet.letters[factor[0]].sources))
+        related = [group for group in groups if group[0] & origins]
+        groups = [group for group in groups if not group[0] & origins]
+        groups.append((origins.union(*(s for s, _ in related)), [factor, *(f for _, fs in related for f in fs)]))
+    return ((tuple(sorted(fs)), known if origins & conditions else _NOTHING) for origins, fs in groups if fs)
 
 
-def _mean(theory: Theory, group: list[Factor]) -> tuple[Poly, dict[int, int]]:
-    """The mean of a product in which each factor has labels of its own, and the labels that they had."""
-    fresh = itertools.count(-1, -1)
-    apart = [(name, tuple(next(fresh) for _ in labels)) for name, labels in group]
-    labels = {new: old for a, b in zip(apart, group, strict=True) for new, old in zip(a[1], b[1], strict=True)}
-    draw = theory.alphabet.letters[group[0][0]].data
-    if isinstance(draw, Draw) and len({name for name, _ in group}) == 1:
-        return _standard(theory, draw, apart), labels
-    product = network(theory.alphabet, apart)
-    mean = theory.entrywise("expect", product, sources=frozenset(), weight=len(group))
-    if theory.evident(product):
-        theory.assume(mean, ">=", "the mean of what is not negative")
-    if len(group) == 2 and group[0][0] == group[1][0] and len(labels) <= 2:
-        first, _ = _mean(theory, apart[:1])
-        if not labels:
-            theory.assume(mean - first * first, ">=", "a variance is not negative")
-        for matrix in (mean, mean - first * first.at({ROW: COLUMN})) if labels else ():
-            assume_psd(theory, matrix, mean.scope[ROW], "second moments are positive semidefinite")
-    return mean, labels
+def _mean(theory: Theory, group: Group, known: Known) -> Poly:
+    draws = [theory.alphabet.letters[name].data for name, _ in group]
+    if not known and all(isinstance(draw, Draw) for draw in draws):
+        if draws[0].law.op == "iid":
+            return _by_rows(theory, group)
+        if len({name for name, _ in group}) == 1:
+            return _normal_vector(theory, draws[0], group) if draws[0].is_correlated else _by_entries(theory, group)
+    if (nested := _tower(theory, group, known)) is not None:
+        return nested
+    return _moment(theory, [network(theory.alphabet, [factor]) for factor in group], known)
 
 
-def _standard(theory: Theory, draw: Draw, factors: list[Factor]) -> Poly:
-    """A sum over the partitions of the factors: the cumulant for each part, where its indices agree."""
-    alphabet, axes = theory.alphabet, theory.alphabet.letters[factors[0][0]].axes
-    moments = [
-        theory.number(1) * (MOMENTS[draw.law](k, *draw.parameters) if k else 1) for k in range(len(factors) + 1)
-    ]
-    if not axes:
-        return moments[-1]
-    cumulants = [theory.number(0)]
-    for k in range(1, len(moments)):
-        cumulants.append(
-            moments[k] - sum(cumulants[j] * moments[k - j] * math.comb(k - 1, j - 1) for j in range(1, k))
+def _moment(theory: Theory, parts: list[Poly], known: Known) -> Poly:
+    """The atom for the mean of a product, with what Cauchy and Schwarz say of it."""
+
+    def mean(*factors: Poly) -> Poly:
+        product = functools.reduce(Poly.__mul__, factors)
+        atom = theory.entrywise("expect", product, given=known, sources=known, weight=len(factors))
+        if theory.evident(product):
+            theory.assume(atom, ">=", "the mean of what is not negative")
+        return atom
+
+    result = mean(*parts)
+    if len(parts) == 2 and not result.scope:
+        (x, y), (a, b) = parts, map(mean, parts)
+        for bound in (mean(x, x) - a * a, mean(y, y) - b * b):
+            theory.assume(bound, ">=", "a variance is not negative")
+        for s, t in ((0, 0), (a, b)):
+            bound = (mean(x, x) - s * s) * (mean(y, y) - t * t) - (result - s * t) ** 2
+            theory.assume(bound, ">=", "the Cauchy-Schwarz inequality")
+    elif len(parts) == 2 and len(parts[0].scope) == 1 and not known:
+        x, y = (part.at(dict.fromkeys(part.scope, label)) for part, label in zip(parts, (ROW, COLUMN), strict=True))
+        for matrix in (mean(x, y), mean(x, y) - mean(x) * mean(y)) if x.key == y.T.key else ():
+            assume_psd(theory, matrix, x.scope[ROW], "second moments are positive semidefinite")
+    return result
+
+
+def _tower(theory: Theory, group: Group, known: Known) -> Poly | None:
+    """A product with a conditional mean in it, brought to one form by conditioning in two stages."""
+    letters = theory.alphabet.letters
+    inner = [factor for factor in group if applied(theory, factor[0], "expect")]
+    for name, labels in (factor for factor in inner if letters[factor[0]].sources >= known):
+        if not all(letters[other].sources <= letters[name].sources for other, _ in group):
+            return expectation(
+                theory, expectation(theory, network(theory.alphabet, group), letters[name].sources), known
+            )
+        if len(inner) == 1:
+            integrand = applied(theory, name, "expect")[0].at({-1 - k: i for k, i in enumerate(labels)})
+            others = network(theory.alphabet, [factor for factor in group if factor not in inner])
+            return expectation(theory, integrand * others, known)
+    return None
+
+
+def _splits(group: Group) -> Iterator[tuple[Group, Group]]:
+    """Each part that holds the first factor, and the rest."""
+    for chosen in itertools.product((True, False), repeat=len(group) - 1):
+        rest = tuple(itertools.compress(group[1:], (not c for c in chosen)))
+        yield (group[0], *itertools.compress(group[1:], chosen)), rest
+
+
+def _from_cumulants(theory: Theory, group: Group, cumulant: Callable[[Group], Poly]) -> Poly:
+    """The sum over all partitions of the product of the cumulants of the parts."""
+
+    @functools.cache
+    def moment(factors: Group) -> Poly:
+        theory.alphabet.spend(5 * 2 ** len(factors))
+        parts = ((cumulant(part), rest) for part, rest in _splits(factors))
+        return sum((k * moment(rest) if rest else k for k, rest in parts if k), theory.number(0))
+
+    return moment(group)
+
+
+def _where_equal(theory: Theory, group: Group, axes: int, moment: Callable[[Group], Poly]) -> Poly:
+    """For draws that are independent unless their first indices agree, from their moments where those do."""
+    alphabet = theory.alphabet
+
+    @functools.cache
+    def local(factors: Group) -> Poly:
+        return moment(factors) - sum(local(part) * moment(rest) for part, rest in _splits(factors) if rest)
+
+    def cumulant(factors: Group) -> Poly:
+        name, first = factors[0]
+        ends = (
+            (alphabet.letters[name].axes[k], first[k], other[k]) for _, other in factors[1:] for k in range(axes)
+        )
+        return local(factors) and local(factors) * network(
+            alphabet, [f for end in ends for f in alphabet.delta(*end)]
         )
 
-    def partitions(rest: list[tuple[int, ...]], weight: Poly, deltas: list[Factor]) -> Iterator[Poly]:
-        alphabet.spend(20)
-        if not rest:
-            yield weight * network(alphabet, deltas)
-        for k in (k for k in range(len(rest)) if cumulants[k + 1]):
-            for part in itertools.combinations(rest[1:], k):
-                same = [
-                    f
-                    for other in part
-                    for ends in zip(axes, rest[0], other, strict=True)
-                    for f in alphabet.delta(*ends)
-                ]
-                yield from partitions(
-                    [r for r in rest[1:] if r not in part], weight * cumulants[k + 1], deltas + same
-                )
+    return _from_cumulants(theory, group, cumulant) if axes else moment(group)
 
-    parts = partitions([labels for _, labels in factors], theory.number(1), [])
-    return Poly.total(alphabet, (term for part in parts for term in part.terms.items()))
+
+def _by_entries(theory: Theory, group: Group) -> Poly:
+    draw = theory.alphabet.letters[group[0][0]].data
+    kth = functools.cache(lambda k: theory.number(1) * MOMENTS[draw.law.op](theory, k, *draw.parameters))
+    return _where_equal(theory, group, len(group[0][1]), lambda factors: kth(len(factors)))
+
+
+def _by_rows(theory: Theory, group: Group) -> Poly:
+    def first_row(factor: Factor) -> Poly:
+        window = theory.alphabet.window(theory.alphabet.letters[factor[0]].axes[0], ZERO, ONE, 0, 0)
+        return network(theory.alphabet, [(factor[0], (0, *factor[1][1:])), *window])
+
+    return _where_equal(theory, group, 1, lambda factors: _moment(theory, list(map(first_row, factors)), _NOTHING))
+
+
+def _normal_vector(theory: Theory, draw: Draw, group: Group) -> Poly:
+    mean, variance = draw.parameters
+    if not group[0][1]:
+        return _by_entries(theory, group)
+    if not draw.law.args[1].shape:
+        variance *= identity(theory.alphabet, draw.law.shape[0])
+
+    def cumulant(factors: Group) -> Poly:
+        labels = {-1 - k: label for k, (_, (label,)) in enumerate(factors)}
+        return (mean, variance)[len(factors) - 1].at(labels) if len(factors) < 3 else theory.number(0)
+
+    return _from_cumulants(theory, group, cumulant)
+
+
+def is_normal(theory: Theory, p: Poly) -> bool:
+    """Whether a polynomial is affine in normal draws."""
+    letters = theory.alphabet.letters
+    terms = ([letters[name].data for name, _ in flatten(m) if letters[name].sources] for m in p.terms)
+    return all(
+        len(t) < 2 and all(isinstance(d, Draw) and d.law.op in ("normal", "gaussian") for d in t) for t in terms
+    )

@@ -42,7 +42,7 @@ class Letter:
     data: Any = None  # what an atom stands for; a window's start and width; the two lengths under high and low
     symmetries: tuple[tuple[int, ...], ...] = ()  # the other orders of its labels that leave it the same
     weight: int = 0  # rewriting replaces heavier letters by lighter ones
-    sources: frozenset[Any] = frozenset()  # the independent draws that it depends on, inside an expectation
+    sources: frozenset[Node] = frozenset()  # the draws that it depends on, inside an expectation
 
 
 def plus(a: Node, b: Node) -> Node:

@@ -15,7 +15,7 @@ from lemmacheck.prove.kernel.sequents import Sequent, negation
 from lemmacheck.prove.kernel.theory import Theory
 
 # How the right side less the left compares with zero.
-COMPARISONS = {"==": "==", "<=": ">=", "<": ">"}
+COMPARISONS = {"==": "==", "<=": ">=", "<": ">", "<<": ">="}
 
 
 @dataclass(frozen=True)
@@ -59,24 +59,24 @@ class Meaning:
                     f"the domain of {symbol.data}",
                 )
 
-    def conclude(self) -> None:
-        """Record what relates the atoms, now that all are known."""
-
     def read(self, sequent: Sequent) -> list[Goal]:
+        self.suppose(sequent)
+        return self.goals(sequent.goal)
+
+    def suppose(self, sequent: Sequent) -> None:
         self._names.update(symbol.data for symbol in sequent.symbols)
         for symbol in sequent.symbols:
             self.declare(symbol)
         for hypothesis in sequent.hypotheses:
             self.assume(hypothesis, "a hypothesis")
-        op, sides = sequent.goal.op, sequent.goal.args
+
+    def goals(self, statement: Node) -> list[Goal]:
+        op, sides = statement.op, statement.args
         if op == "<<" and any(side.shape for side in sides):
-            goals = self.loewner_goals(*sides)
-        elif op in COMPARISONS or op == "<<":
-            goals = [Goal(p, COMPARISONS.get(op, ">=")) for p in self.differences(*sides)[0]]
-        else:
+            return self.loewner_goals(*sides)
+        if op not in COMPARISONS:
             raise Unsupported
-        self.conclude()
-        return goals
+        return [Goal(p, COMPARISONS[op]) for p in self.differences(*sides)[0]]
 
     def assume(self, statement: Node, reason: str) -> None:
         """Record what can be read of a statement that is true."""
@@ -108,7 +108,7 @@ class Meaning:
             return not self.decided(condition.args[0])
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self.decided, condition.args))
-        if condition.op not in ("!=", *COMPARISONS) or any(side.shape for side in condition.args):
+        if condition.op not in ("==", "!=", "<", "<=") or any(side.shape for side in condition.args):
             raise Unsupported
         gap = self.theory.simplified(self.differences(*condition.args)[0][0])
         never = {sign for sign, p in ((-1, gap), (1, -gap)) if self.theory.evident(p)}

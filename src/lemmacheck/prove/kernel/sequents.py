@@ -6,14 +6,14 @@ A counterexample is a point where the hypotheses are true and the goal is false,
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lemmacheck.language import Node, Proposition, apply, number, sizes, substitute
-from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, node
+from lemmacheck.language.tree import ONE, ZERO, node
+from lemmacheck.prove.kernel.definedness import is_defined
 from lemmacheck.prove.kernel.network import Unsupported, minus
 
 _UNROLLED = 16
-_ALWAYS_DEFINED = frozenset({"number", "+", "-", "*", "neg", "abs", "maximum", "minimum", "@", "T", "sum", "trace"})
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,18 @@ class Sequent:
     symbols: tuple[Node, ...]
     hypotheses: tuple[Node, ...]
     goal: Node
+    standing: int  # how many of the hypotheses are the claim's own
 
     @classmethod
     def of(cls, proposition: Proposition) -> Sequent:
         plain = proposition.plain
-        return cls(plain.symbols, plain.hypotheses, plain.goal).opened()
+        return cls(plain.symbols, plain.hypotheses, plain.goal, len(plain.hypotheses)).opened()
 
     def given(self, hypothesis: Node, goal: Node) -> Sequent:
-        return Sequent(self.symbols, (*self.hypotheses, hypothesis), goal).opened()
+        return replace(self, hypotheses=(*self.hypotheses, hypothesis), goal=goal).opened()
 
     def showing(self, goal: Node) -> Sequent:
-        return Sequent(self.symbols, self.hypotheses, goal).opened()
+        return replace(self, goal=goal).opened()
 
     def opened(self) -> Sequent:
         """The sequent with a goal that is a relation, a conjunction or a disjunction, where that can be had."""
@@ -57,7 +58,7 @@ class Sequent:
         while any(symbol.data == name for symbol in self.symbols):
             name += "_"
         variable = node("variable", (node("integer", (start, minus(stop, ONE))),), (), name)
-        return Sequent((*self.symbols, variable), self.hypotheses, substitute(body, {index: variable})).opened()
+        return replace(self, symbols=(*self.symbols, variable)).showing(substitute(body, {index: variable}))
 
     def halves(self) -> tuple[Sequent, Sequent]:
         """For `and`, two sequents that are both needed. For `or`, two of which either will do."""
@@ -82,11 +83,7 @@ def _rounds(index: Node) -> range | None:
 
 def is_decidable(condition: Node) -> bool:
     """Whether a statement is a comparison that is true or false at every point."""
-
-    def defined(tree: Node) -> bool:
-        return tree.op in SYMBOLS or (tree.op in _ALWAYS_DEFINED and all(map(defined, tree.args)))
-
-    return condition.op in ("==", "!=", "<", "<=") and all(map(defined, condition.args))
+    return condition.op in ("==", "!=", "<", "<=") and all(map(is_defined, condition.args))
 
 
 def negation(statement: Node) -> Node:

@@ -3,31 +3,24 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
-from lemmacheck.language import Node, Term, apply, number, plain, sizes
+from lemmacheck.language import Node, Term, apply, number, plain
+from lemmacheck.language.facts import is_nonnegative
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
-from lemmacheck.prove.kernel import scalars
+from lemmacheck.prove.kernel import loops, scalars
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.laws import LAWS
-from lemmacheck.prove.kernel.moments import expectation
+from lemmacheck.prove.kernel.moments import expectation, is_normal
 from lemmacheck.prove.kernel.network import Factor, Unsupported, minus, plus
 
 if TYPE_CHECKING:
     from lemmacheck.prove.kernel.general import General
-
-
-def rounds(index: Node) -> Node:
-    """How often a loop runs, unless that is negative."""
-    if index.domain.op != "range" or index.domain.args[2] is not ONE:
-        raise Unsupported
-    return minus(index.domain.args[1], index.domain.args[0])
 
 
 def _product(ev: General, tree: Node) -> Poly:
@@ -56,11 +49,6 @@ def _kron(ev: General, tree: Node) -> Poly:
         ev.alphabet.pair(m, n, k, k + 2, -1 - k) for k, (m, n) in enumerate(zip(a.shape, b.shape, strict=True))
     ]
     return join([(ev(a), {ROW: 0, COLUMN: 1}), (ev(b), {ROW: 2, COLUMN: 3})], itertools.chain(*pairs))
-
-
-def _shifted(tree: Node) -> dict[int, int]:
-    """The labels of a tree once it has a new first axis."""
-    return {i: i - 1 for i in labelled(tree.shape)}
 
 
 def _placed(ev: General, size: Node, label: int, parts: Iterable[tuple[Poly, Node]]) -> Poly:
@@ -94,7 +82,7 @@ def _window(ev: General, key: Node, length: Node, i: int, kept: int) -> list[Fac
         if index := next((loop for loop in reversed(ev.place.loops) if loop in key.free), None):
             start, width, kept = (
                 plus(minus(start, index), index.domain.args[0]),
-                rounds(index),
+                loops.rounds(index),
                 ev.place.label(index),
             )
         if key.op != "natural" and not ev.theory.at_most(ZERO, start):
@@ -120,49 +108,25 @@ def _index(ev: General, tree: Node) -> Poly:
     return join([(ev(x), labels)], links)
 
 
-def _position(ev: General, index: Node) -> Poly:
-    """The index of a loop as a number."""
-    start, size = index.domain.args[0], rounds(index)
-    if size is ONE:
-        return count(ev.alphabet, start)
-    tree = apply("stack_over", index, minus(index, start))
-    position = ev.theory.atom(("position", size), {ev.place.label(index): size}, tree)
-    ev.theory.assume(position, ">=", "positions count from 0")
-    return position + count(ev.alphabet, start)
-
-
-def _sum_over(ev: General, tree: Node) -> Poly:
-    index, body = tree.args
-    place, size = ev.entered(index), rounds(index)
-    total = ev.within(place, body).sum({place.label(index): size})
-    if (name := ev.theory.named(("position", size))) is None:
-        return total
-    # Faulhaber's formula, from the Bernoulli polynomials.
-    n, result = count(ev.alphabet, size), ev.theory.number(0)
-    for monomial, c in total.terms.items():
-        powers = [part for part in monomial if set(part) == {(name, (0,))}]
-        primitives = (fmpq_poly.bernoulli_poly(len(part)).integral().coeffs() for part in powers)
-        rest = Poly(ev.alphabet, {tuple(part for part in monomial if part not in powers): c})
-        result += math.prod((sum(n**k * a for k, a in enumerate(p)) for p in primitives), start=rest)
-    return result
-
-
-def _stack_over(ev: General, tree: Node) -> Poly:
-    index, body = tree.args
-    place = ev.entered(index)
-    return ev.within(place, body).at({**_shifted(body), place.label(index): ROW})
-
-
 def _expect(ev: General, tree: Node) -> Poly:
-    integrand = ev.within(replace(ev.place, averaged=True), tree.args[0])
-    return expectation(ev.theory, ev.theory.simplified(integrand))
+    x, *known = tree.args
+    if known and not (ev.place.averaged and all(y.op == "random" and not y.domain.is_random for y in known)):
+        raise Unsupported
+    inside, theory = replace(ev.place, averaged=True), ev.theory
+    if x.op == "exp" and not known and is_normal(theory, power := ev.within(inside, x.args[0])):
+        mean = expectation(theory, power)
+        return scalars.exp(theory, mean + expectation(theory, (power - mean) ** 2) * fmpq(1, 2))
+    mean = expectation(theory, theory.simplified(ev.within(inside, x)), frozenset(known))
+    if ev.is_certain(tree) and is_nonnegative(x):
+        theory.assume(mean, ">=", "the mean of what is not negative")
+    return mean
 
 
 RULES: dict[str, Callable[[General, Node], Poly]] = {
     "number": lambda ev, t: ev.theory.number(t.data),
     "variable": lambda ev, t: ev.symbol(t),
     "random": lambda ev, t: ev.symbol(t),
-    "bound": _position,
+    "bound": loops.position,
     "pi": lambda ev, t: scalars.pi(ev.theory),
     "ones": lambda ev, t: ev.theory.number(1),
     "zeros": lambda ev, t: ev.theory.number(0),
@@ -173,12 +137,15 @@ RULES: dict[str, Callable[[General, Node], Poly]] = {
     "vec": _vec,
     "kron": _kron,
     "sum": lambda ev, t: ev(t.args[0]).sum(labelled(t.args[0].shape)),
-    "stack": lambda ev, t: _placed(ev, number(len(t.args)), ROW, [(ev(x).at(_shifted(x)), ONE) for x in t.args]),
+    "stack": lambda ev, t: _placed(
+        ev, number(len(t.args)), ROW, [(ev(x).at(loops.shifted(x)), ONE) for x in t.args]
+    ),
     "row": _joined(1),
     "block": _joined(0),
     "index": _index,
-    "sum_over": _sum_over,
-    "stack_over": _stack_over,
-    "where": lambda ev, t: ev(t.args[1] if ev.decided(t.args[0]) else t.args[2]),
+    "sum_over": loops.sum_over,
+    "stack_over": loops.stack_over,
+    "where": loops.where,
     "expect": _expect,
+    "expect_given": _expect,
 }

@@ -45,6 +45,7 @@ class Applied:
 
     op: str
     args: tuple[Poly, ...]
+    given: frozenset[Node] = frozenset()  # what a mean is conditioned on
 
 
 Advice = Callable[["Theory", Poly], tuple[Use, ...]]
@@ -85,7 +86,7 @@ class Theory:
     def weight(self, monomial: Monomial) -> int:
         return sum(self.alphabet.letters[name].weight for component in monomial for name, _ in component)
 
-    def entrywise(self, op: str, *args: Poly, **traits: Any) -> Poly:
+    def entrywise(self, op: str, *args: Poly, given: frozenset[Node] = frozenset(), **traits: Any) -> Poly:
         """The atom for a function of each entry, which is the same however its labels are named."""
         scope = {i: size for arg in args for i, size in arg.scope.items()}
         if len(scope) > 4:
@@ -97,8 +98,10 @@ class Theory:
         keys = {order: tuple(arg.key for arg in form) for order, form in forms.items()}
         best, *ties = (order for order in keys if keys[order] == min(keys.values()))
         swaps = tuple(tuple(map(best.index, order)) for order in ties)
-        data = Applied(op, tuple(forms[best]))
-        return self.atom((op, keys[best]), {i: scope[i] for i in best}, data, args, symmetries=swaps, **traits)
+        data = Applied(op, tuple(forms[best]), given)
+        return self.atom(
+            (op, keys[best], given), {i: scope[i] for i in best}, data, args, symmetries=swaps, **traits
+        )
 
     def assume(self, poly: Poly, relation: str, reason: str, scope: Scope | None = None) -> None:
         """Record a fact. `scope` holds the labels for all of whose values it is known, if the polynomial lacks some."""

@@ -1,0 +1,128 @@
+"""Sums over a range at every size. The index of a loop is one more free label of its body."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from flint import fmpq_poly
+
+from lemmacheck.language import Node, apply, substitute
+from lemmacheck.language.tree import ONE, ZERO, node
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled
+from lemmacheck.prove.kernel.network import Unsupported, minus, plus
+
+if TYPE_CHECKING:
+    from lemmacheck.prove.kernel.general import General
+
+
+def rounds(index: Node) -> Node:
+    """How often a loop runs, unless that is negative."""
+    if index.domain.op != "range" or index.domain.args[2] is not ONE:
+        raise Unsupported
+    return minus(index.domain.args[1], index.domain.args[0])
+
+
+def over(name: str, start: Node, stop: Node) -> Node:
+    """The index of a new loop."""
+    return node("bound", (node("range", (start, stop, ONE)),), (), name)
+
+
+def shifted(tree: Node) -> dict[int, int]:
+    """The labels of a tree once it has a new first axis."""
+    return {i: i - 1 for i in labelled(tree.shape)}
+
+
+def position(ev: General, index: Node) -> Poly:
+    """The index of a loop as a number."""
+    start, size = count(ev.alphabet, index.domain.args[0]), rounds(index)
+    if size is ONE:
+        return start
+    i = over("i", ZERO, size)
+    offset = ev.theory.atom(("position", size), {ev.place.label(index): size}, apply("stack_over", i, i))
+    ev.theory.assume(offset, ">=", "positions count from 0")
+    return offset + start
+
+
+def stack_over(ev: General, tree: Node) -> Poly:
+    index, body = tree.args
+    place = ev.entered(index)
+    return ev.within(place, body).at({**shifted(body), place.label(index): ROW})
+
+
+def sum_over(ev: General, tree: Node) -> Poly:
+    index, body = tree.args
+    if not index.domain.free.isdisjoint(ev.place.loops):
+        return ev(_widened(ev, index, body))
+    place, size = ev.entered(index), rounds(index)
+    total = ev.within(place, body).sum({place.label(index): size})
+    if (name := ev.theory.named(("position", size))) is None:
+        return total
+    # Faulhaber's formula, from the Bernoulli polynomials.
+    n, result = count(ev.alphabet, size), ev.theory.number(0)
+    for monomial, c in total.terms.items():
+        powers = [part for part in monomial if set(part) == {(name, (0,))}]
+        primitives = (fmpq_poly.bernoulli_poly(len(part)).integral().coeffs() for part in powers)
+        rest = Poly(ev.alphabet, {tuple(part for part in monomial if part not in powers): c})
+        result += math.prod((sum(n**k * a for k, a in enumerate(p)) for p in primitives), start=rest)
+    return result
+
+
+def _hull(ev: General, *ranges: tuple[Node, ...]) -> tuple[Node, Node]:
+    ends = [end for ends in ranges for end in ends[:2]]
+    lowest = [a for a in ends if all(ev.theory.at_most(a, b) for b in ends)]
+    highest = [b for b in ends if all(ev.theory.at_most(a, b) for a in ends)]
+    if not (lowest and highest):
+        raise Unsupported
+    return lowest[0], highest[0]
+
+
+def _widened(ev: General, index: Node, body: Node) -> Node:
+    """A sum that starts or stops at the index of an outer loop, as one over a fixed range with a condition."""
+    start, stop, step = index.domain.args
+    for outer in ev.place.loops if step is ONE else ():
+        for end, other in ((start, stop), (stop, start)):
+            if end in (outer, plus(outer, ONE)) and other.free.isdisjoint(ev.place.loops):
+                low, high = _hull(ev, outer.domain.args, (other,))
+                wide = over(index.data, *((low, stop) if end is start else (start, high)))
+                strict = (end is outer) == (end is stop)
+                inside = apply("<" if strict else "<=", *((outer, wide) if end is start else (wide, outer)))
+                return apply("sum_over", wide, apply("where", inside, substitute(body, {index: wide}), ZERO))
+    raise Unsupported
+
+
+def where(ev: General, tree: Node) -> Poly:
+    condition, *branches = tree.args
+    if len(condition.args) != 2 or not all(side in ev.place.loops for side in condition.args):
+        return ev(branches[0] if ev.decided(condition) else branches[1])
+    holds = _comparison(ev, condition.op, *condition.args)
+    then, otherwise = (ev.within(replace(ev.place, certain=False), branch) for branch in branches)
+    return holds * (then - otherwise) + otherwise
+
+
+def _comparison(ev: General, op: str, a: Node, b: Node) -> Poly:
+    """1 where the indices of two loops compare so, else 0."""
+    low, high = _hull(ev, a.domain.args, b.domain.args)
+    size, alphabet = minus(high, low), ev.alphabet
+    if size is ONE or op not in ("==", "!=", "<", "<=") or a is b:
+        raise Unsupported
+    equal = identity(alphabet, size)
+    less = _less(ev, size) if op in ("<", "<=") else equal
+    matrix = {"==": equal, "!=": 1 - equal, "<": less, "<=": less + equal}[op]
+    windows = [(minus(i.domain.args[0], low), rounds(i), k, ev.place.label(i)) for k, i in enumerate((a, b))]
+    return join([(matrix, {ROW: 0, COLUMN: 1})], [f for window in windows for f in alphabet.window(size, *window)])
+
+
+def _less(ev: General, size: Node) -> Poly:
+    """The matrix with 1 above its diagonal, and 0 elsewhere."""
+    i, j, reason = over("i", ZERO, size), over("j", ZERO, size), "two indices are equal or in one of two orders"
+    tree = apply("stack_over", i, apply("stack_over", j, apply("indicator", apply("<", i, j))))
+    less = ev.theory.matrix(tree, tree, [])
+    zeros = [less + less.T + identity(ev.alphabet, size) - 1, less.at({COLUMN: ROW}), less * less - less]
+    for label, end in ((ROW, minus(size, ONE)), (COLUMN, ZERO)) if ev.theory.nonempty(size) else ():
+        zeros.append(join([(less, {label: 0})], ev.alphabet.window(size, end, ONE, 0, 0)))
+    for zero in zeros:
+        ev.theory.assume(zero, "==", reason)
+    ev.theory.assume(less, ">=", reason)
+    return less
