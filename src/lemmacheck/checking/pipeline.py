@@ -148,6 +148,8 @@ class _Check:
             )
         elif self.search.ladder.too_large and not self.search.tried:
             reason = f"No size is within the limits: {self.search.ladder.too_large}."
+        elif self.search.tally.met and not len(self.search.tally.cases):
+            reason = "No case could be evaluated: a side overflows, or an integral or a series may diverge."
         else:
             near = self.search.tally.met > 0
             reason = "No case met the hypotheses" + (" exactly, though some did up to rounding." if near else ".")

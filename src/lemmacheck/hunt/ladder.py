@@ -60,7 +60,9 @@ class Ladder:
                 return chosen
         return None
 
-    def _value(self, rng: np.random.Generator, symbol: Node, earlier: Sizes, offset: int) -> int:
+    def bounds(self, symbol: Node, earlier: Sizes) -> tuple[float, float]:
+        """The range of a size, given those before it."""
+
         def bound(tree: Node, default: float) -> float:
             try:
                 return float(sizes.rational(tree, earlier)) if sizes.is_count(tree) else default
@@ -68,7 +70,10 @@ class Ladder:
                 return default
 
         lo = max(bound(symbol.domain.args[0], -math.inf), self._least[symbol])
-        hi = bound(symbol.domain.args[1], math.inf)
+        return lo, bound(symbol.domain.args[1], math.inf)
+
+    def _value(self, rng: np.random.Generator, symbol: Node, earlier: Sizes, offset: int) -> int:
+        lo, hi = self.bounds(symbol, earlier)
         if lo == -math.inf:
             return math.floor(hi) - offset if hi < math.inf else offset * int(rng.choice([-1, 1]))
         if (value := math.ceil(lo) + offset) <= hi or lo > hi:

@@ -96,6 +96,7 @@ class Referee:
             self._seen.add(key)
             self.spent[kind] += cost
             case = self._examine(space, candidates[:, column], kind)
+            self.admitted |= kind == "holds" and case is not None and case.judgement.outcome is Outcome.UNDECIDED
             if case and tame and self._is_unsettled(space, case, kind):
                 self.unconfirmed = self.unconfirmed or case
 
@@ -108,11 +109,11 @@ class Referee:
             alike = {"undefined": np.isnan(scores.margin), "holds": np.isfinite(scores.margin)}
             kept = alike.get(kind, scores.margin > (0 if kind == "strict" else 2 * TIE))
             columns = list(dict.fromkeys([*np.flatnonzero(kept & scores.met)[:1], rounded.shape[1] - 1]))
+        far_out = kind != "undefined" and _wildness(parameters[:, None])[0] > 10 * _TAME
+        precisions = PRECISIONS if kind == "strict" or far_out else PRECISIONS[:2]
         case = None
         for column in columns:
-            case = self.judge(
-                space, rounded[:, column], PRECISIONS if kind in ("clear", "strict") else PRECISIONS[:2]
-            )
+            case = self.judge(space, rounded[:, column], precisions)
             if case and case.judgement.outcome not in (Outcome.UNMET, *[Outcome.HOLDS] * (kind == "clear")):
                 break
         return case
@@ -136,7 +137,7 @@ class Referee:
 
     def record(self, case: Case) -> None:
         outcome, cause = case.judgement.outcome, case.judgement.cause
-        self.admitted |= outcome not in (Outcome.UNMET, Outcome.UNDEFINED)
+        self.admitted |= outcome in (Outcome.FAILS, Outcome.HOLDS, Outcome.TIED)
         if outcome is Outcome.FAILS:
             self.counterexample = self.counterexample or case
         elif cause is not None:

@@ -1,7 +1,7 @@
 """Eigenvalues, and all that is built on them, for two-axis arrays of `Real`.
 
 A rational matrix goes through its characteristic polynomial, which gives multiplicities exactly. A matrix of balls
-goes through its rational midpoint and a perturbation bound. Callers make sure of symmetry.
+goes through an enclosure and a perturbation bound. Callers make sure of symmetry.
 """
 
 from __future__ import annotations
@@ -15,7 +15,8 @@ import numpy as np
 from flint import arb, fmpq, fmpq_mat
 
 from lemmacheck.evaluate.exact import scalars
-from lemmacheck.evaluate.exact.linear import eye, from_flint, product, to_flint
+from lemmacheck.evaluate.exact.jacobi import enclose
+from lemmacheck.evaluate.exact.linear import eye, product, to_flint
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare, sign
 from lemmacheck.evaluate.interpreter import Array
 from lemmacheck.language import Undefined
@@ -33,32 +34,16 @@ def _roots(M: fmpq_mat) -> list[tuple[Real, Real, int]]:
     return roots
 
 
-def _midpoint(A: Array) -> tuple[fmpq_mat, arb]:
-    """A symmetric rational matrix, and a bound on its distance from A in the Frobenius norm."""
-    if isinstance(M := to_flint(A), fmpq_mat):
-        return M, arb(0)
-    if not isinstance(M := to_flint(from_flint(M.mid())), fmpq_mat):
-        raise Undecided
-    M = (M + M.transpose()) / 2
-    distance = sum((arb(x).abs_upper() for x in (A - from_flint(M)).flat), arb(0)).abs_upper()
-    if not distance.is_finite():
-        raise Undecided
-    return M, distance
-
-
 def descending(values: list[Real]) -> list[Real]:
     return sorted(values, key=functools.cmp_to_key(compare), reverse=True)
 
 
-def _eigenvalues(M: fmpq_mat) -> list[Real]:
-    return descending([value for value, _, times in _roots(M) for _ in range(times)])
-
-
 def eigvals(A: Array) -> Array:
     """Largest first. A repeated eigenvalue of a rational matrix is one object, repeated."""
-    M, distance = _midpoint(A)
-    values = _eigenvalues(M)
-    return np.array(values if distance == 0 else [x + arb(0, distance) for x in values], object)  # by Weyl
+    if isinstance(M := to_flint(A), fmpq_mat):
+        return np.array(descending([value for value, _, times in _roots(M) for _ in range(times)]), object)
+    enclosure = enclose(A)
+    return np.array([x + arb(0, enclosure.distance) for x in enclosure.values], object)  # by Weyl
 
 
 def svdvals(A: Array) -> Array:
@@ -119,46 +104,40 @@ def eigvecs(A: Array, reference: Array) -> Array:
     return np.array(columns, object).reshape(A.shape).T
 
 
-def _apply(M: fmpq_mat, values: list[Real], function: Callable[[Real], Real], error: Real) -> Array:
-    A = from_flint(M)
-    total = sum((P * np.array(function(value)) for value, _, P in _eigenspaces(A, values)), A * 0)
-    return total if error == 0 else total + np.array(arb(0, arb(error).abs_upper()))
-
-
-def _spectrum(values: list[Real], distance: arb) -> tuple[Real, Real]:
-    """Bounds on the eigenvalues of every symmetric matrix this close to one that has these."""
-    return (values[-1], values[0]) if distance == 0 else (values[-1] - distance, values[0] + distance)
+def _of_rational(A: Array, function: Callable[[Real], Real]) -> Array:
+    result: Array = sum((P * np.array(function(x)) for x, _, P in _eigenspaces(A, list(eigvals(A)))), A * 0)
+    return result
 
 
 def logm(A: Array) -> Array:
-    M, distance = _midpoint(A)
-    if not (values := _eigenvalues(M)):
-        return A
-    if sign(values[-1] + arb(0, distance) if distance != 0 else values[-1]) <= 0:
-        raise Undefined("`logm` of a matrix that is not positive definite")
+    if isinstance(to_flint(A), fmpq_mat):
+        return _of_rational(A, scalars.log)
+    near = enclose(A)
+    scalars.log(near.values[-1] + arb(0, near.distance))  # raises unless A is surely definite
     # In the Frobenius norm, a function of symmetric matrices is as Lipschitz as it is on their eigenvalues.
-    return _apply(M, values, scalars.log, distance / _spectrum(values, distance)[0])
+    return near.apply(scalars.log, near.distance / (near.values[-1] - near.distance))
 
 
 def powm(A: Array, t: Real, semidefinite: bool) -> Array:
     """A**t, where the caller may know that A is semidefinite although its balls cannot show it."""
-    M, distance = _midpoint(A)
-    if not (values := _eigenvalues(M)):
-        return A
-    low, high = _spectrum(values, distance)
-    error: Real
-    if values[-1] + distance < 0:
-        raise Undefined("a power of a matrix that is not positive semidefinite")
-    if distance == 0:
-        error = fmpq(0)
-    elif low > 0:
-        error = distance * abs(arb(t)) * scalars.maximum(scalars.power(low, t - 1), scalars.power(high, t - 1))
-    elif semidefinite and t > 0:
-        # The shifted midpoint lies above A. Powers up to 1 are Hölder continuous, and higher ones Lipschitz.
-        M = M + to_flint(eye(len(A))) * distance.fmpq()
-        values = _eigenvalues(M)
-        lipschitz = 2 * len(A) * distance * t * scalars.power(high, t - 1)
-        error = scalars.power(2 * distance, t) if compare(t, fmpq(1)) <= 0 else lipschitz
-    else:
+
+    def power(x: Real) -> Real:
+        if x < 0 or (not semidefinite and sign(x) < 0):
+            raise Undefined("a power of a matrix that is not positive semidefinite")
+        return scalars.power(x, t)
+
+    if isinstance(to_flint(A), fmpq_mat):
+        return _of_rational(A, power)
+    near = enclose(A)
+    distance, low, high = near.distance, near.values[-1] - near.distance, near.values[0] + near.distance
+    if low > 0:
+        steepest = scalars.maximum(scalars.power(low, t - 1), scalars.power(high, t - 1))
+        return near.apply(power, distance * abs(arb(t)) * steepest)
+    if not (semidefinite and t > 0):
+        power(near.values[-1] + arb(0, distance))
         raise Undecided
-    return _apply(M, values, lambda x: scalars.power(x, t), error)
+    # Raising negative values to 0 moves the decomposition no further from a semidefinite A.
+    # Powers up to 1 are Hölder continuous, and higher ones Lipschitz.
+    holder = compare(t, fmpq(1)) <= 0
+    error = scalars.power(distance, t) if holder else distance * t * scalars.power(high, t - 1)
+    return near.apply(lambda x: power(scalars.maximum(x, fmpq(0))), error)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def solve(search: Search) -> Iterator[None]:
         x = draws.draw(rng, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
         for generation in range(_GENERATIONS):
             try:
-                x = _projected(search, space, x)
+                x = projected(space, x, search.charge)
             except (Undefined, np.linalg.LinAlgError):
                 break
             scores = search.score(space, x)
@@ -51,7 +51,8 @@ def solve(search: Search) -> Iterator[None]:
         yield
 
 
-def _projected(search: Search, space: Space, x: Array) -> Array:
+def projected(space: Space, x: Array, charge: Callable[[float], None] = lambda work: None) -> Array:
+    """Parameters near these at which the equations of the space hold."""
     dimension, count = x.shape
     nudges = np.concatenate([np.zeros((dimension, 1)), np.eye(dimension)], 1)[:, None]
     for _ in range(_ROUNDS):
@@ -59,7 +60,7 @@ def _projected(search: Search, space: Space, x: Array) -> Array:
         points = (x[:, :, None] + nudges * unit[:, None]).reshape(dimension, -1)
         residuals = space.residuals(points).reshape(-1, count, dimension + 1).swapaxes(0, 1)
         residuals = np.nan_to_num(residuals, posinf=0, neginf=0)
-        search.charge(space.cost.of(points.shape[1]) + count * dimension**2 * 20)
+        charge(space.cost.of(points.shape[1]) + count * dimension**2 * 20)
         if np.abs(residuals[..., 0]).max(initial=0.0) < 1e-15:
             break
         J = (residuals[..., 1:] - residuals[..., :1]) / _NUDGE
