@@ -80,6 +80,8 @@ def _applied(op: str, *args: Node) -> Node:
     match op, args:
         case "reciprocal", (x,):
             return apply("/", ONE, x)
+        case "positive", (x,):
+            return apply("maximum", apply("sign", x), ZERO) if x.shape else apply("indicator", apply("<", ZERO, x))
         case "sqrt", (x,) if x.op == "@" and not x.shape and x.args[0] is x.args[1]:
             return apply("norm", x.args[0])
         case "expect", (_, _, *_):

@@ -48,7 +48,8 @@ class Rewriter:
     def order(self, monomial: Monomial) -> Any:
         if monomial not in self._orders:
             names = sorted((name for component in monomial for name, _ in component), reverse=True)
-            self._orders[monomial] = (self.theory.weight(monomial), len(names), names, monomial)
+            free = len({i for component in monomial for _, labels in component for i in labels if i < 0})
+            self._orders[monomial] = (free, self.theory.weight(monomial), len(names), names, monomial)
         return self._orders[monomial]
 
     def reduce(self, poly: Poly) -> tuple[Poly, tuple[Use, ...]]:
@@ -80,7 +81,7 @@ class Rewriter:
             return known
         if known < len(self.rules):
             self.alphabet.spend(3 + (len(self.rules) - known) // 2)
-            names = set(self.order(monomial)[2])
+            names = set(self.order(monomial)[3])
             for rule in (rule for rule in self.rules[known:] if rule.names.keys() <= names):
                 for use in self.instances(rule, monomial):
                     zero = join([(rule.poly, dict(use.labels))], use.context)

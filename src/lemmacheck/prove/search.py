@@ -10,17 +10,18 @@ from dataclasses import dataclass
 from lemmacheck.language import Node, apply, walk
 from lemmacheck.language.tree import ZERO
 from lemmacheck.prove.kernel import checker, elementary
-from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, Terms
 from lemmacheck.prove.kernel.checker import FAILURES, Both, Certificate, Derivation, Either, Move
 from lemmacheck.prove.kernel.network import Exhausted, Unsupported, plus
 from lemmacheck.prove.kernel.relations import Goal
-from lemmacheck.prove.kernel.scalars import applied
+from lemmacheck.prove.kernel.scalars import applied, quotients
 from lemmacheck.prove.kernel.sequents import Sequent, is_decidable
 from lemmacheck.prove.kernel.theory import Theory, Use
 from lemmacheck.prove.rewriting import Rewriter
 from lemmacheck.prove.squares import sum_of_squares
 
 _DEPTH = 3  # of moves that may have to be taken back
+_ROUNDS = {"==": 8, ">=": 2, ">": 2}  # of learning from overlaps
 
 
 @dataclass
@@ -104,15 +105,16 @@ class _Attempt:
 
     def script(self, goal: Goal) -> tuple[Move, ...]:
         """Try the moves with the rules as they stand, and again each time that overlaps have added as many."""
-        while (moves := self._moves(goal, _DEPTH)) is None:
+        for _ in range(_ROUNDS[goal.relation]):
+            if (moves := self._moves(goal, _DEPTH)) is not None:
+                return moves
             known = len(self.rewriter.rules)
             while len(self.rewriter.rules) < known + 4 + known // 2 and self.rewriter.complete():
-                with_rules, uses = self.rewriter.reduce(goal.poly)
-                if not with_rules and goal.relation != ">":
-                    return (checker.Rewrite(uses),)
+                if not self.rewriter.reduce(goal.poly)[0]:
+                    break
             if len(self.rewriter.rules) == known:
-                raise Unsupported
-        return moves
+                break
+        raise Unsupported
 
     def _moves(self, goal: Goal, depth: int) -> tuple[Move, ...] | None:
         if checker.is_closed(self.theory, goal):
@@ -152,7 +154,7 @@ class _Attempt:
         """The moves worth trying, each with the depth that it costs."""
         names = sorted({name for name, _ in goal.poly.factors}, reverse=True)
         scalars = [name for name in names if not self.alphabet.letters[name].axes]
-        if quotient := next((name for name in scalars if applied(self.theory, name, "reciprocal")), None):
+        if quotient := next(iter(quotients(self.theory, goal.poly)), None):
             yield checker.Clear(quotient), 0
             return
         if goal.relation == "==":
@@ -161,6 +163,8 @@ class _Attempt:
             yield split, 1
         if any(applied(self.theory, name, "sqrt", "abs") for name in scalars) and not goal.poly.scope:
             yield from ((checker.Square(side), 1) for side in self._larger_sides(goal))
+        if goal.relation == "==":
+            yield from ((checker.Scale(k), 2) for k in self._cancelled(names))
         if goal.relation == "==" and any(
             applied(self.theory, name, *elementary.TRANSCENDENTAL) for name in scalars
         ):
@@ -173,6 +177,14 @@ class _Attempt:
             for label in (ROW, COLUMN):
                 if any(name in names and label in labels for name, labels in goal.poly.factors):
                     yield checker.Multiply(which, label)
+
+    def _cancelled(self, names: list[str]) -> Iterator[int]:
+        """The positive scalars that stand beside some of these atoms in the largest term of a rule."""
+        for k, fact in enumerate(self.theory.facts):
+            if fact.relation == ">" and not fact.poly.scope and len(fact.poly.terms) == 1:
+                own = {name for name, _ in fact.poly.factors}
+                if any(own < rule.names.keys() <= own.union(names) for rule in self.rewriter.rules):
+                    yield k
 
     def _split(self, names: list[str]) -> checker.Split | None:
         """At the ends of the windows into the longest axis that has any, as far as their order is known."""
@@ -187,10 +199,10 @@ class _Attempt:
                 cuts.insert(len(below), end)
         return checker.Split(size, tuple(cuts))
 
-    def _larger_sides(self, goal: Goal) -> Iterator[dict]:
+    def _larger_sides(self, goal: Goal) -> Iterator[Terms]:
         """The terms that are plainly not negative: those with a root, or all."""
         terms = {m: c for m, c in goal.poly.terms.items() if self.theory.evident(Poly(self.alphabet, {m: c}))}
         rooted = {
             m: c for m, c in terms.items() if any(applied(self.theory, part[0][0], "sqrt", "abs") for part in m)
         }
-        yield from (side for side in ([rooted, terms] if rooted != terms else [terms]) if side)
+        yield from [rooted, terms] if rooted and rooted != terms else [terms]

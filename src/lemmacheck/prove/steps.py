@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from lemmacheck.language import IllFormed, Node, Proposition, Term, apply, plain, substitute, to_latex, to_text
 from lemmacheck.language.arithmetic import sum_entries
+from lemmacheck.language.arrays import ones
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel import checker
 from lemmacheck.prove.kernel.algebra import ROW, Poly
@@ -147,6 +148,8 @@ def _move(theory: Theory, move: Move, before: Goal, after: Goal) -> Iterator[Lin
             reason = f"Multiply on the {'left' if label == ROW else 'right'} by the invertible matrix {matrix}"
         case checker.Clear(name):
             reason = f"Clear the denominator {to_text(to_tree(*applied(theory, name, 'reciprocal')))}"
+        case checker.Scale(fact):
+            reason = f"Multiply by {to_text(to_tree(theory.facts[fact].poly))}, which is positive"
         case checker.Split(size, cuts):
             reason = f"Split each index below {to_text(size)} at {', '.join(map(to_text, cuts))}"
         case checker.Square():
@@ -169,10 +172,11 @@ def _squares(theory: Theory, goal: Goal, pieces: tuple[Piece, ...]) -> Node | No
 def _piece(theory: Theory, piece: Piece) -> Term:
     root = Poly(theory.alphabet, piece.root)
     weights = [theory.facts[k].poly.at(dict(labels)) for k, labels in piece.weights]
-    scope = {i: size for part in (root, *weights) for i, size in part.scope.items()}
+    scope = dict(piece.scope) | {i: size for part in weights for i, size in part.scope.items()}
     if len(scope) > 2 or (piece.forms and (len(scope) > 1 or any(weight.scope for weight in weights))):
         return Term(to_tree(piece.value(theory)))
     x = Term(to_tree(root, scope))
+    x = x * ones(*map(Term, scope.values())) if scope and not x.shape and not any(w.scope for w in weights) else x
     inner = [Term(to_tree(weight, scope)) for weight in weights if weight.scope]
     if piece.forms:
         square = x @ Term(to_tree(theory.facts[piece.forms[0][1]].poly)) @ x

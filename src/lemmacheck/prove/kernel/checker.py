@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +15,9 @@ from lemmacheck.prove.kernel import elementary
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, Terms, join, network
 from lemmacheck.prove.kernel.entries import Entries
 from lemmacheck.prove.kernel.general import General
-from lemmacheck.prove.kernel.network import Exhausted, Unsupported, flatten, minus, unused_label
+from lemmacheck.prove.kernel.network import Exhausted, Unsupported, flatten, minus, relabel, unused_label
 from lemmacheck.prove.kernel.relations import Goal, Meaning
-from lemmacheck.prove.kernel.scalars import applied
+from lemmacheck.prove.kernel.scalars import applied, cleared, quotients
 from lemmacheck.prove.kernel.sequents import Sequent
 from lemmacheck.prove.kernel.theory import Theory, Use
 
@@ -61,17 +62,23 @@ class Clear:
     name: str
 
     def __call__(self, theory: Theory, goal: Goal) -> Goal:
-        require(applied(theory, self.name, "reciprocal") and not theory.alphabet.letters[self.name].axes)
-        (divisor,), quotient = applied(theory, self.name, "reciprocal"), ((self.name, ()),)
-        power = max((monomial.count(quotient) for monomial in goal.poly.terms), default=0)
-        power += power % 2 and goal.relation != "==" and not theory.evident(divisor)
-        parts: list[Terms] = [{} for _ in range(power + 1)]
-        for monomial, c in goal.poly.terms.items():
-            parts[monomial.count(quotient)][tuple(part for part in monomial if part != quotient)] = c
-        total = theory.number(0)
-        for terms in parts:
-            total = total * divisor + Poly(theory.alphabet, terms)
-        return Goal(total, goal.relation)
+        power = quotients(theory, goal.poly)[self.name]
+        power += (
+            power % 2 and goal.relation != "==" and not theory.evident(*applied(theory, self.name, "reciprocal"))
+        )
+        return Goal(cleared(theory, goal.poly, self.name, power), goal.relation)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Multiply by a scalar that a fact says is positive."""
+
+    fact: int
+
+    def __call__(self, theory: Theory, goal: Goal) -> Goal:
+        factor = theory.fact(self.fact, ">").poly
+        require(not factor.scope)
+        return Goal(goal.poly * factor, goal.relation)
 
 
 @dataclass(frozen=True)
@@ -91,19 +98,16 @@ class Split:
             labels = free + [i for i, size in alphabet.scope(factors).items() if size is self.size and i >= 0]
             alphabet.spend(20 * len(ranges) ** len(labels))
             for choice in itertools.product(ranges, repeat=len(labels)):
-                cut = list(factors)
+                cut = factors
                 for i, (start, stop) in zip(labels, choice, strict=True):
-                    cut += self._within(theory, cut, i, start, minus(stop, start))
+                    # The projector onto a range, between the label and all that had it.
+                    k, window = (
+                        unused_label(cut),
+                        functools.partial(alphabet.window, self.size, start, minus(stop, start)),
+                    )
+                    cut = [*window(i, k), *window(k + 1, k), *relabel(cut, {i: k + 1})]
                 total += network(alphabet, cut) * c
         return Goal(total, goal.relation)
-
-    def _within(self, theory: Theory, factors: list, i: int, start: Node, width: Node) -> list:
-        k = unused_label(factors)
-        window = theory.alphabet.window(self.size, start, width, i, k)
-        if i >= 0:
-            return window
-        factors[:] = [(name, tuple(k + 1 if j == i else j for j in labels)) for name, labels in factors]
-        return window + theory.alphabet.window(self.size, start, width, k + 1, k)
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,7 @@ class Piece:
 
     scale: fmpq
     root: Terms
+    scope: tuple[tuple[int, Node], ...] = ()  # the labels that are summed along
     weights: tuple[tuple[int, tuple[tuple[int, int], ...]], ...] = ()  # a fact, and where its labels go
     forms: tuple[tuple[int, int], ...] = ()  # a label, and a fact
 
@@ -136,17 +141,17 @@ class Piece:
         """With another root, the bilinear form of the two."""
         left, right = (Poly(theory.alphabet, terms) for terms in (self.root, self.root if other is None else other))
         forms, weights = dict(self.forms), [(theory.fact(k, ">=", ">").poly, dict(to)) for k, to in self.weights]
-        require(self.scale > 0 and all(i < 0 for i in forms))
+        require(self.scale > 0 and all(i < 0 for i in (*forms, *dict(self.scope))))
         require(all(to.get(i, 0) < 0 and to[i] not in forms for weight, to in weights for i in weight.scope))
         parts = [(left, {i: -2 * i for i in left.scope}), (right, {i: -2 * i + (i in forms) for i in right.scope})]
         parts += [(weight, {i: -2 * to[i] for i in weight.scope}) for weight, to in weights]
         parts += [(theory.fact(k, ">>").poly, {ROW: -2 * i, COLUMN: 1 - 2 * i}) for i, k in forms.items()]
-        return join([*parts]) * self.scale
+        return join(parts, [f for i, size in self.scope for f in theory.alphabet.ones(size, -2 * i)]) * self.scale
 
     def is_positive(self, theory: Theory) -> bool:
         facts = [theory.facts[k] for k, _ in self.weights]
         strict = all(fact.relation == ">" and not fact.poly.scope for fact in facts)
-        return strict and not self.forms and bool(Poly(theory.alphabet, self.root).constant)
+        return strict and not self.forms and not self.scope and bool(Poly(theory.alphabet, self.root).constant)
 
 
 @dataclass(frozen=True)
@@ -170,7 +175,7 @@ class Elementary:
         return Goal(theory.number(0), goal.relation)
 
 
-Move = Rewrite | Multiply | Clear | Split | Square | Squares | Elementary
+Move = Rewrite | Multiply | Clear | Scale | Split | Square | Squares | Elementary
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
+from functools import lru_cache
 
 from lemmacheck.language import DEFINITIONS, Node, definition, plain, sizes
 from lemmacheck.language.facts import is_symmetric
@@ -17,17 +18,18 @@ _STRICT = _TOTAL | {"/", "**", "sqrt", "log", "inv", "powm", "eigvals", "eigvecs
 _STRICT |= {"==", "!=", "<", "<=", "<<"}
 
 
-def evaluated(statements: Iterable[Node]) -> set[Node]:
+def evaluated(statements: Iterable[Node]) -> frozenset[Node]:
     """The trees, none of them random, on which the truth or falsity of some statements rests."""
     seen, pending = set(), list(statements)
     while pending:
         if (tree := pending.pop()) not in seen:
             seen.add(tree)
             pending += [plain(definition(tree))] if tree.op in DEFINITIONS else tree.args * (tree.op in _STRICT)
-    return {tree for tree in seen if not tree.is_random}
+    return frozenset(tree for tree in seen if not tree.is_random)
 
 
-def is_defined(tree: Node, given: Container[Node] = ()) -> bool:
+@lru_cache(maxsize=4096)
+def is_defined(tree: Node, given: frozenset[Node] = frozenset()) -> bool:
     """Whether a tree has a value wherever the given ones have."""
     if tree in given or tree.op in ("variable", "random"):
         return True

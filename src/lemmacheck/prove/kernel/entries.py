@@ -16,7 +16,7 @@ from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, 
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, plain, sizes
 from lemmacheck.language.domains import real
 from lemmacheck.language.tree import node
-from lemmacheck.prove.kernel import scalars
+from lemmacheck.prove.kernel import functions, scalars
 from lemmacheck.prove.kernel.algebra import Poly, count
 from lemmacheck.prove.kernel.distributions import MOMENTS, is_correlated, random_atom
 from lemmacheck.prove.kernel.laws import LAWS
@@ -130,6 +130,19 @@ class Entries(Meaning, Interpreter):
             x[i], x[j] = larger, x[i] + x[j] - larger
         return self.table((len(x),), x.__getitem__)
 
+    def decided(self, condition: Node) -> bool:
+        """Whether a statement holds, where that is evident."""
+        op, args = condition.op, condition.args
+        if op in ("and", "or", "not"):
+            answers = map(self.decided, args)
+            return all(answers) if op == "and" else any(answers) == (op == "or")
+        if op not in ("==", "!=", "<", "<=") or any(side.shape for side in args):
+            raise Unsupported
+        holds = scalars.compared(self.theory, op, (self(args[1]) - self(args[0]))[0]).constant
+        if holds is None:
+            raise Unsupported
+        return bool(holds)
+
     def declare(self, symbol: Node) -> None:
         self(symbol)
         if symbol.domain.op not in ("psd", "pd"):
@@ -185,7 +198,7 @@ def _reduction(op: str, neutral: int | None) -> Rule:
             items = list(ev(tree.args[0]).reshape(-1, 1))
         if not items and neutral is None:
             raise Unsupported
-        combine = np.frompyfunc(functools.partial(scalars.TOTAL[op], ev.theory), 2, 1)
+        combine = np.frompyfunc(functools.partial(functions.TOTAL[op], ev.theory), 2, 1)
         return ev.spread(functools.reduce(combine, items) if items else ev.number(neutral or 0), tree)
 
     return rule
@@ -234,13 +247,13 @@ def _expect(ev: Entries, tree: Node) -> Array:
 _REDUCTIONS = {"sum": _reduction("+", 0), "prod": _reduction("*", 1), "max": _reduction("maximum", None)}
 Entries.rules = {
     **MOVEMENT,
-    **{op: _entrywise(function) for op, function in (scalars.TOTAL | scalars.PARTIAL).items()},
+    **{op: _entrywise(function) for op, function in (functions.TOTAL | functions.PARTIAL).items()},
     **_REDUCTIONS,
     **{f"{op}_over": rule for op, rule in _REDUCTIONS.items()},
     "stack_over": _stack_over,
     "variable": Entries.variable,
     "random": Entries.random,
-    "pi": lambda ev, t: ev.scalar(scalars.pi(ev.theory)),
+    "pi": lambda ev, t: ev.scalar(functions.pi(ev.theory)),
     "@": lambda ev, t: matmul(ev.product)(ev, t),
     "matrix_power": lambda ev, t: matrix_power(ev.product, ev.inverse)(ev, t),
     "det": lambda ev, t: ev.scalar(ev.determinant(ev(t.args[0]))),

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from flint import fmpq
 
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes, walk
-from lemmacheck.language.domains import vector
+from lemmacheck.language.domains import integer, vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Shape
-from lemmacheck.prove.kernel import linear, scalars
-from lemmacheck.prove.kernel.algebra import Poly, count, identity, labelled, matmul
+from lemmacheck.prove.kernel import functions, linear
+from lemmacheck.prove.kernel.algebra import Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.definedness import evaluated, is_defined
 from lemmacheck.prove.kernel.distributions import ARBITRARY, random_atom
 from lemmacheck.prove.kernel.laws import LAWS
 from lemmacheck.prove.kernel.links import relate_atoms
-from lemmacheck.prove.kernel.loops import rounds
+from lemmacheck.prove.kernel.loops import product, rounds
 from lemmacheck.prove.kernel.network import Scope, Unsupported
 from lemmacheck.prove.kernel.relations import Goal, Meaning
 from lemmacheck.prove.kernel.sequents import Sequent
@@ -65,7 +65,7 @@ class General(Meaning):
         super().__init__(theory)
         self.alphabet, self.place = theory.alphabet, Place()
         self._memo: dict[tuple[Node, Place], Poly] = {}
-        self._evaluated: set[Node] = set()
+        self._evaluated = frozenset[Node]()
         self._arguments: dict[Shape, dict[Hashable, Poly]] = {}
 
     def read(self, sequent: Sequent) -> list[Goal]:
@@ -102,12 +102,17 @@ class General(Meaning):
                 self._memo[key] = self.opaque(tree)
         return self._memo[key]
 
-    def within(self, place: Place, tree: Node) -> Poly:
+    @contextlib.contextmanager
+    def at(self, place: Place) -> Iterator[None]:
         outside, self.place = self.place, place
         try:
-            return self(tree)
+            yield
         finally:
             self.place = outside
+
+    def within(self, place: Place, tree: Node) -> Poly:
+        with self.at(place):
+            return self(tree)
 
     def is_certain(self, tree: Node) -> bool:
         """Whether each entry of a tree is defined, and there is at least one."""
@@ -116,7 +121,7 @@ class General(Meaning):
     def _unfolded(self, tree: Node) -> Poly:
         if tree.op in RULES:
             return RULES[tree.op](self, tree)
-        if tree.op in scalars.TOTAL or tree.op in scalars.PARTIAL:
+        if tree.op in functions.TOTAL or tree.op in functions.PARTIAL:
             return self._entrywise(tree)
         if tree.op in (*linear.RULES, *_STRICT):
             return self._of_arrays(tree)
@@ -129,8 +134,8 @@ class General(Meaning):
             if (root := definition(tree.args[0])).op == "sqrt":
                 return self(root.args[0])
         args = [self(arg) for arg in tree.args]
-        if tree.op in scalars.TOTAL:
-            return scalars.TOTAL[tree.op](self.theory, *args)
+        if tree.op in functions.TOTAL:
+            return functions.TOTAL[tree.op](self.theory, *args)
         last = args[-1].constant
         if tree.op == "**" and last is not None and last.q == 1 and last >= 0:
             return args[0] ** int(last.p)
@@ -143,7 +148,7 @@ class General(Meaning):
             or not self.theory.evident(args[-1], strictly=True)
         ):
             raise Unsupported
-        return scalars.PARTIAL[tree.op](self.theory, *args)
+        return functions.PARTIAL[tree.op](self.theory, *args)
 
     def _of_arrays(self, tree: Node) -> Poly:
         if not self.is_certain(tree.args[0]) or any(symbol.op == "bound" for symbol in tree.free):
@@ -153,15 +158,16 @@ class General(Meaning):
         args = [self.argument(self(arg), arg) for arg in tree.args]
         if tree.op == "powm" and args[1].constant == fmpq(1, 2):
             return linear.RULES["sqrtm"](self.theory, tree, args[0])
+        if tree.op == "prod" and self.theory.evident(args[0], strictly=True):
+            return product(self, args[0], labelled(tree.args[0].shape))
+        if tree.op == "max" and not args[0].scope:
+            return args[0]
         if tree.op in linear.RULES:
             return linear.RULES[tree.op](self.theory, tree, args[0])
         key = (tree.op, tree.args[0].shape, *(arg.key for arg in args))
         result = self._with_signs(
             tree, self.theory.matrix(tree, key, args, len(tree.shape) == 2 and is_symmetric(tree))
         )
-        if tree.op == "matrix_power":
-            n = tree.shape[0]
-            self.theory.assume(matmul(args[0], result, n) - matmul(result, args[0], n), "==", "powers commute")
         if tree.op == "max":
             self.theory.assume(result - args[0], ">=", "a maximum bounds each entry")
         return result
@@ -191,8 +197,6 @@ class General(Meaning):
             self.theory.assume(atom, ">=", f"`{tree.op}` is not negative here")
         if is_psd(tree):
             linear.assume_psd(self.theory, atom, tree.shape[0], f"`{tree.op}` is positive semidefinite here")
-        if tree.op == "prob":
-            self.theory.assume(1 - atom, ">=", "a probability is at most 1")
         return atom
 
     def sources(self, tree: Node) -> frozenset[Node]:
@@ -217,15 +221,13 @@ class General(Meaning):
         if domain.op == "orthogonal" or (domain.op == "stiefel" and symbol.shape[0] is symbol.shape[1]):
             U, n = self(symbol), symbol.shape[0]
             self.theory.assume(matmul(U, U.T, n) - identity(self.alphabet, n), "==", reason)
+            self.theory.assume(self(apply("det", symbol)) ** 2 - 1, "==", reason)
 
     def assume(self, statement: Node, reason: str) -> None:
         if statement.op != "all_over" or statement.args[1].op not in ("==", "<", "<="):
             return super().assume(statement, reason)
-        outside = self.place
-        with contextlib.suppress(Unsupported):
-            self.place = self.entered(statement.args[0])
+        with contextlib.suppress(Unsupported), self.at(self.entered(statement.args[0])):
             super().assume(statement.args[1], reason)
-        self.place = outside
         return None
 
     def entered(self, index: Node) -> Place:
@@ -238,6 +240,21 @@ class General(Meaning):
     def differences(self, left: Node, right: Node) -> tuple[list[Poly], Scope]:
         loops = {self.place.label(index): rounds(index) for index in self.place.loops}
         return [-self(left) + self(right)], labelled(left.shape or right.shape) | loops
+
+    def goals(self, statement: Node) -> list[Goal]:
+        """An inequality between arrays that is not evident is asked of one entry, which may be any."""
+        goals = super().goals(statement)
+        poly, relation = goals[0].poly, goals[0].relation
+        if (
+            relation == "=="
+            or not poly.scope
+            or self.theory.evident(self.theory.simplified(poly), strictly=relation == ">")
+        ):
+            return goals
+        for label, size in poly.scope.items():
+            self.declare(i := self.fresh("i", integer(0, Term(size) - 1)))
+            poly = join([(poly, {label: 0})], self.alphabet.window(size, i, ONE, 0, 0))
+        return [Goal(poly, relation), *goals[1:]]
 
     def assume_loewner(self, left: Node, right: Node, reason: str) -> None:
         if self.is_certain(side := left if left.shape else right):

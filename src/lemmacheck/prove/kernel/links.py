@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.language import Node, Term, apply, plain, sizes, substitute, walk
 from lemmacheck.language.matrices import det, inv
 from lemmacheck.language.tree import ONE, ZERO
-from lemmacheck.prove.kernel.algebra import ROW, count, identity, join, matmul
+from lemmacheck.prove.kernel.algebra import COLUMN, ROW, count, identity, join, matmul
 from lemmacheck.prove.kernel.laws import corners
 from lemmacheck.prove.kernel.linear import assume_psd, near_identity
 from lemmacheck.prove.kernel.network import Unsupported, minus, plus
@@ -19,14 +19,40 @@ if TYPE_CHECKING:
     from lemmacheck.prove.kernel.general import General
 
 
+_FUNCTIONS = ("inv", "powm", "matrix_power", "expm", "logm")
+
+
 def relate_atoms(ev: General) -> None:
     for op, rule in _RULES.items():
         for tree, place in ev.trees(op):
-            outside, ev.place = ev.place, place
-            with contextlib.suppress(Unsupported):
+            with contextlib.suppress(Unsupported), ev.at(place):
                 if op == "sum_over" or ev.is_certain(tree.args[0]):
                     rule(ev, tree)
-            ev.place = outside
+
+
+def _commute(ev: General, tree: Node) -> None:
+    """Functions of one matrix commute with it, and with each other."""
+    (A, *_), n = tree.args, tree.shape[0]
+    others = [t for op in _FUNCTIONS for t, place in ev.trees(op) if place == ev.place and t.args[0] is A]
+    for other in (A, *others) if others[1:] or tree.op in ("matrix_power", "expm", "logm") else ():
+        ev.theory.assume(
+            matmul(ev(tree), ev(other), n) - matmul(ev(other), ev(tree), n), "==", "functions of a matrix commute"
+        )
+
+
+def _shifted(ev: General, tree: Node) -> None:
+    """A multiple of the identity moves each eigenvalue by as much."""
+    (A,), n = tree.args, tree.shape[0]
+    others = [
+        (ev(t.args[0]), ev(t)) for t, place in ev.trees("eigvals") if t.shape == tree.shape and place == ev.place
+    ]
+    for B, values in [(ev.theory.number(0),) * 2, *others]:
+        shift = (gap := ev(A) - B).at({COLUMN: ROW})
+        if not shift.scope and not gap - shift * identity(ev.alphabet, n):
+            ev.theory.assume(
+                ev(tree) - values - shift, "==", "adding a multiple of the identity shifts the eigenvalues"
+            )
+    _in_order(ev, tree)
 
 
 def _factor_out(ev: General, tree: Node) -> None:
@@ -96,9 +122,10 @@ def _geometric(ev: General, tree: Node) -> None:
 
 _RULES: dict[str, Callable[[General, Node], None]] = {
     "det": _factor_out,
-    "eigvals": _in_order,
+    "eigvals": _shifted,
     "eigvecs": _in_order,
     "rank": _full_rank,
     "opnorm": _bounds,
     "sum_over": _geometric,
+    **dict.fromkeys(_FUNCTIONS, _commute),
 }

@@ -10,8 +10,9 @@ from flint import fmpq_poly
 
 from lemmacheck.language import Node, apply, substitute
 from lemmacheck.language.tree import ONE, ZERO, node
+from lemmacheck.prove.kernel import functions, scalars
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled
-from lemmacheck.prove.kernel.network import Unsupported, minus, plus
+from lemmacheck.prove.kernel.network import Scope, Unsupported, minus, plus
 
 if TYPE_CHECKING:
     from lemmacheck.prove.kernel.general import General
@@ -92,20 +93,50 @@ def _widened(ev: General, index: Node, body: Node) -> Node:
     raise Unsupported
 
 
+def product(ev: General, factors: Poly, scope: Scope) -> Poly:
+    """The product of positive entries, through their logarithms."""
+    if not (ev.theory.evident(factors, strictly=True) and all(map(ev.theory.nonempty, scope.values()))):
+        raise Unsupported
+    return functions.exp(ev.theory, functions.log(ev.theory, factors).sum(scope))
+
+
+def prod_over(ev: General, tree: Node) -> Poly:
+    index, body = tree.args
+    place = ev.entered(index)
+    return product(ev, ev.within(place, body), {place.label(index): rounds(index)})
+
+
 def where(ev: General, tree: Node) -> Poly:
-    condition, *branches = tree.args
-    if len(condition.args) != 2 or not all(side in ev.place.loops for side in condition.args):
-        return ev(branches[0] if ev.decided(condition) else branches[1])
-    holds = _comparison(ev, condition.op, *condition.args)
-    then, otherwise = (ev.within(replace(ev.place, certain=False), branch) for branch in branches)
+    holds, lazy = indicator(ev, tree.args[0]), replace(ev.place, certain=False)
+    if holds.constant in (0, 1):
+        return ev(tree.args[1 if holds else 2])
+    then, otherwise = (ev.within(lazy, branch) for branch in tree.args[1:])
     return holds * (then - otherwise) + otherwise
+
+
+def indicator(ev: General, condition: Node) -> Poly:
+    """1 where a statement is true, and 0 where it is false."""
+    op, args = condition.op, condition.args
+    if op == "not":
+        return 1 - indicator(ev, args[0])
+    if op in ("and", "or", "implies"):
+        first = indicator(ev, args[0])
+        with ev.at(replace(ev.place, certain=False)):
+            second = indicator(ev, args[1])
+        both = first * second
+        return {"and": both, "or": first + second - both, "implies": 1 - first + both}[op]
+    if op not in ("==", "!=", "<", "<=") or any(side.shape for side in args):
+        raise Unsupported
+    if all(side in ev.place.loops for side in args):
+        return _comparison(ev, op, *args)
+    return scalars.compared(ev.theory, op, ev(args[1]) - ev(args[0]))
 
 
 def _comparison(ev: General, op: str, a: Node, b: Node) -> Poly:
     """1 where the indices of two loops compare so, else 0."""
     low, high = _hull(ev, a.domain.args, b.domain.args)
     size, alphabet = minus(high, low), ev.alphabet
-    if size is ONE or op not in ("==", "!=", "<", "<=") or a is b:
+    if size is ONE or a is b:
         raise Unsupported
     equal = identity(alphabet, size)
     less = _less(ev, size) if op in ("<", "<=") else equal

@@ -102,23 +102,6 @@ class Meaning:
         self.theory.assume(p * p, ">", "a hypothesis")
         self.theory.assume(absolute(self.theory, p), ">", "a hypothesis")
 
-    def decided(self, condition: Node) -> bool:
-        """Whether a comparison of scalars holds, where that is evident."""
-        if condition.op == "not":
-            return not self.decided(condition.args[0])
-        if condition.op in ("and", "or"):
-            return (all if condition.op == "and" else any)(map(self.decided, condition.args))
-        if condition.op not in ("==", "!=", "<", "<=") or any(side.shape for side in condition.args):
-            raise Unsupported
-        gap = self.theory.simplified(self.differences(*condition.args)[0][0])
-        never = {sign for sign, p in ((-1, gap), (1, -gap)) if self.theory.evident(p)}
-        never |= {0} if any(self.theory.evident(p, strictly=True) for p in (gap, -gap)) else set()
-        wanted = {"==": {0}, "!=": {-1, 1}, "<=": {0, 1}, "<": {1}}[condition.op]
-        answers = {sign in wanted for sign in {-1, 0, 1} - never}
-        if len(answers) != 1:
-            raise Unsupported
-        return answers.pop()
-
 
 def _is_whole(tree: Node) -> bool:
     if not sizes.is_count(tree):

@@ -7,13 +7,15 @@ taken not to be zero, and what stands under a root not to be negative.
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
-from lemmacheck.prove.kernel.algebra import Poly
+from lemmacheck.prove.kernel.algebra import Poly, Terms, network
+from lemmacheck.prove.kernel.network import Monomial
 from lemmacheck.prove.kernel.theory import Applied, Theory
+
+_MOST_FACTORISED = 200  # terms
 
 
 def applied(theory: Theory, name: str, *ops: str) -> tuple[Poly, ...]:
@@ -22,20 +24,57 @@ def applied(theory: Theory, name: str, *ops: str) -> tuple[Poly, ...]:
     return data.args if isinstance(data, Applied) and data.op in ops else ()
 
 
-def factorised(p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
-    """A constant and irreducible factors with their powers, taking each component as one unknown."""
+def inside(theory: Theory, p: Poly, op: str) -> Poly | None:
+    """The argument of p, if p is nothing but this function of it."""
+    match p.key:
+        case [([[(name, labels)]], c)] if c == 1 and all(i < 0 for i in labels) and applied(theory, name, op):
+            return applied(theory, name, op)[0].at({-1 - k: i for k, i in enumerate(labels)})
+    return None
+
+
+def quotients(theory: Theory, p: Poly) -> dict[str, int]:
+    """The highest power of each scalar reciprocal in p, outermost first."""
+    names = {name for name, labels in p.factors if not labels and applied(theory, name, "reciprocal")}
+    return {name: max(m.count(((name, ()),)) for m in p.terms) for name in sorted(names, reverse=True)}
+
+
+def cleared(theory: Theory, p: Poly, name: str, power: int) -> Poly:
+    """p times a power of the divisor of a scalar reciprocal, which is at least its own in p."""
+    (divisor,), quotient = applied(theory, name, "reciprocal"), ((name, ()),)
+    parts: list[Terms] = [{} for _ in range(power + 1)]
+    for monomial, c in p.terms.items():
+        parts[monomial.count(quotient)][tuple(part for part in monomial if part != quotient)] = c
+    total = theory.number(0)
+    for terms in parts:
+        total = total * divisor + Poly(p.alphabet, terms)
+    return total
+
+
+def factorised(theory: Theory, p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
+    """A constant and irreducible factors with their powers, over a common denominator."""
+    p, below = theory.simplified(p), []
+    while len(p.terms) > 1 and (found := quotients(theory, p)):
+        name, power = next(iter(found.items()))
+        p = cleared(theory, p, name, power)
+        below.append((network(p.alphabet, [(name, ())]), power))
+    p = theory.simplified(p) if below else p
     unknowns = sorted({component for monomial in p.terms for component in monomial})
-    if not unknowns or len(p.terms) > 200:
-        return (fmpq(1), [(p, 1)]) if unknowns else (p.terms.get((), fmpq(0)), [])
+    if not unknowns or len(p.terms) > _MOST_FACTORISED:
+        return (fmpq(1), [(p, 1), *below]) if unknowns else (p.terms.get((), fmpq(0)), below)
     p.alphabet.spend(100 + 20 * len(p.terms))
     ring = fmpq_mpoly_ctx.get(("x", len(unknowns)))
     scale, factors = ring.from_dict({tuple(map(m.count, unknowns)): c for m, c in p.terms.items()}).factor()
 
-    def back(powers: tuple[int, ...]) -> tuple[tuple[tuple[str, tuple[int, ...]], ...], ...]:
-        return tuple(Counter(dict(zip(unknowns, map(int, powers), strict=True))).elements())
+    def monomial(powers: Iterable[int]) -> Monomial:
+        return tuple(unknown for unknown, k in zip(unknowns, powers, strict=True) for _ in range(k))
 
-    polys = [(Poly(p.alphabet, {back(powers): c for powers, c in f.to_dict().items()}), k) for f, k in factors]
-    return scale, sorted(polys, key=lambda factor: factor[0].key)
+    polys = [(Poly(p.alphabet, {monomial(powers): c for powers, c in f.to_dict().items()}), k) for f, k in factors]
+    return scale, sorted(polys, key=lambda factor: factor[0].key) + below
+
+
+def primes(theory: Theory, n: fmpz) -> list[tuple[Poly, int]]:
+    """The prime factors of a positive whole number, unless it is large."""
+    return [(theory.number(int(prime)), k) for prime, k in (n.factor() if n < 2**40 else [(n, 1)])]
 
 
 def sign_of(theory: Theory, p: Poly) -> int:
@@ -44,11 +83,14 @@ def sign_of(theory: Theory, p: Poly) -> int:
 
 
 def reciprocal(theory: Theory, p: Poly) -> Poly:
-    scale, factors = factorised(theory.simplified(p))
+    scale, factors = factorised(theory, p)
     if not scale:
         return theory.entrywise("reciprocal", p)
     result = theory.number(1 / scale)
     for factor, power in factors:
+        if divisor := inside(theory, factor, "reciprocal"):
+            result *= divisor**power
+            continue
         inverse = theory.entrywise("reciprocal", factor, weight=1)
         theory.assume(inverse * factor - 1, "==", "a quotient times its divisor")
         if sign := sign_of(theory, factor):
@@ -61,7 +103,7 @@ def reciprocal(theory: Theory, p: Poly) -> Poly:
 def absolute(theory: Theory, p: Poly) -> Poly:
     if sign := sign_of(theory, p):
         return p * sign
-    scale, factors = factorised(theory.simplified(p))
+    scale, factors = factorised(theory, p)
     return math.prod(
         (_absolute(theory, f) ** k if k % 2 else f**k for f, k in factors), start=theory.number(abs(scale))
     )
@@ -83,14 +125,12 @@ def maximum(theory: Theory, a: Poly, b: Poly) -> Poly:
 
 def sqrt(theory: Theory, p: Poly) -> Poly:
     theory.assume(p, ">=", "what stands under a root")
-    scale, factors = factorised(theory.simplified(p))
+    scale, factors = factorised(theory, p)
     if not scale:
         return theory.number(0)
     # Squares leave the root. So do factors that are positive, since then the rest cannot be negative.
-    whole = abs(scale.p * scale.q)
-    primes = fmpz(whole).factor() if whole < 2**40 else [(whole, 1)]
     result, rest = theory.number(fmpq(1, scale.q)), theory.number(1 if scale > 0 else -1)
-    for factor, power in [*((theory.number(int(prime)), k) for prime, k in primes), *factors]:
+    for factor, power in primes(theory, abs(scale.p * scale.q)) + factors:
         if theory.evident(factor, strictly=True):
             result *= factor ** (power // 2) * (_root(theory, factor) if power % 2 else 1)
         elif power % 2 == 0 and all(k % 2 == 0 or theory.evident(f) for f, k in factors) and scale > 0:
@@ -101,6 +141,8 @@ def sqrt(theory: Theory, p: Poly) -> Poly:
 
 
 def _root(theory: Theory, p: Poly) -> Poly:
+    if divisor := inside(theory, p, "reciprocal"):
+        return reciprocal(theory, sqrt(theory, divisor))
     root = theory.entrywise("sqrt", p)
     theory.assume(root * root - p, "==", "the square of a root")
     theory.assume(root, ">" if theory.evident(p, strictly=True) else ">=", "a root is not negative")
@@ -108,134 +150,21 @@ def _root(theory: Theory, p: Poly) -> Poly:
     return root
 
 
-def power(theory: Theory, base: Poly, exponent: Poly) -> Poly:
-    t = exponent.constant
-    if t is not None and t.q <= 2:
-        root = base if t.q == 1 else sqrt(theory, base)
-        return (root if t >= 0 else reciprocal(theory, root)) ** abs(int(t.p))
-    if theory.evident(base, strictly=True):
-        return exp(theory, exponent * log(theory, base))
-    shift = exponent.terms.get((), fmpq(0))
-    if shift.q == 1 and shift > 0 and theory.evident(exponent - shift):
-        return base ** int(shift.p) * power(theory, base, exponent - shift)
-    result = theory.entrywise("**", theory.simplified(base), theory.simplified(exponent))
-    if theory.evident(base):
-        theory.assume(result, ">=", "a power of what is not negative")
-    return result
+def compared(theory: Theory, op: str, gap: Poly) -> Poly:
+    """1 where 0 stands in this relation to the gap, else 0."""
+    above, below = _positive(theory, gap), _positive(theory, -gap)
+    return {"<": above, "<=": 1 - below, "!=": above + below, "==": 1 - above - below}[op]
 
 
-def exp(theory: Theory, p: Poly) -> Poly:
-    """A product with one factor for each term of p, so that the law of exponents needs no search."""
-    result = theory.number(1)
-    for monomial, c in theory.simplified(p).key:
-        term = Poly(p.alphabet, {monomial: fmpq(1, c.q)})
-        match monomial:
-            case [[(name, labels)]] if c.q == 1 and all(i < 0 for i in labels) and applied(theory, name, "log"):
-                factor = applied(theory, name, "log")[0].at({-1 - k: i for k, i in enumerate(labels)})
-            case _:
-                factor = theory.entrywise("exp", term)
-                theory.assume(factor, ">", "an exponential is positive")
-        result *= (factor if c > 0 else reciprocal(theory, factor)) ** abs(int(c.p))
-    theory.assume(result - 1 - p, ">=", "the exponential lies above its tangent")
-    return result
-
-
-def log(theory: Theory, p: Poly) -> Poly:
-    """A sum with one term for each positive factor of p."""
-    theory.assume(p, ">", "the argument of a logarithm")
-    scale, factors = factorised(theory.simplified(p))
-    if not scale:
-        return theory.entrywise("log", p)
-    result, rest = theory.number(0), theory.number(1 if scale > 0 else -1)
-    if (height := max(abs(scale.p), scale.q)) < 2**40 and height > 1:
-        for whole, sign in ((abs(scale.p), 1), (scale.q, -1)):
-            factors += [(theory.number(int(prime)), sign * k) for prime, k in fmpz(whole).factor()]
-    else:
-        rest = theory.number(scale)
-    for factor, times in factors:
-        if theory.evident(factor, strictly=True):
-            result += _log(theory, factor) * times
-        else:
-            rest *= factor**times
-    result += _log(theory, rest)
-    theory.assume(p - 1 - result, ">=", "the logarithm lies below its tangent")
-    return result
-
-
-def _log(theory: Theory, p: Poly) -> Poly:
-    match p.key:
-        case [((), c)] if c == 1:
-            return theory.number(0)
-        case [([[(name, labels)]], c)] if c == 1 and all(i < 0 for i in labels):
-            for op, undo in _LOGARITHMS.items():
-                if args := applied(theory, name, op):
-                    return undo(theory, args[0].at({-1 - k: i for k, i in enumerate(labels)}))
-    return theory.entrywise("log", p)
-
-
-_LOGARITHMS: dict[str, Callable[[Theory, Poly], Poly]] = {
-    "exp": lambda theory, p: p,
-    "sqrt": lambda theory, p: log(theory, p) * fmpq(1, 2),
-    "reciprocal": lambda theory, p: -log(theory, p),
-}
-
-
-def pi(theory: Theory) -> Poly:
-    value = theory.entrywise("pi")
-    for bound in (value - fmpq(314159, 100000), -value + fmpq(31416, 10000)):
-        theory.assume(bound, ">", "the value of pi")
-    return value
-
-
-def _wave(op: str) -> Callable[[Theory, Poly], Poly]:
-    def rule(theory: Theory, p: Poly) -> Poly:
-        waves = {name: theory.entrywise(name, theory.simplified(p)) for name in ("sin", "cos")}
-        theory.assume(waves["sin"] ** 2 + waves["cos"] ** 2 - 1, "==", "sine and cosine lie on the circle")
-        return waves[op]
-
-    return rule
-
-
-def _unknown(op: str) -> Callable[..., Poly]:
-    return lambda theory, *args: theory.entrywise(op, *map(theory.simplified, args))
-
-
-def _xlogy(theory: Theory, x: Poly, y: Poly) -> Poly:
-    positive = theory.evident(y, strictly=True)
-    return x * log(theory, y) if positive else _unknown("xlogy")(theory, x, y)
-
-
-def _sign(theory: Theory, p: Poly) -> Poly:
-    for sign in (1, -1):
-        if theory.evident(p * sign, strictly=True):
-            return theory.number(sign)
-    result = _unknown("sign")(theory, p) if p else p
-    theory.assume(result * p - absolute(theory, p), "==", "a number times its sign")
-    return result
-
-
-# The functions that are defined everywhere, and the rest.
-TOTAL: dict[str, Callable[..., Poly]] = {
-    "+": lambda theory, a, b: a + b,
-    "-": lambda theory, a, b: a - b,
-    "*": lambda theory, a, b: a * b,
-    "neg": lambda theory, a: -a,
-    "abs": absolute,
-    "maximum": maximum,
-    "exp": exp,
-    "sign": _sign,
-    "sin": _wave("sin"),
-    "cos": _wave("cos"),
-    "arctan": _unknown("arctan"),
-    "floor": _unknown("floor"),
-}
-PARTIAL: dict[str, Callable[..., Poly]] = {
-    "/": lambda theory, a, b: a * reciprocal(theory, b),
-    "**": power,
-    "sqrt": sqrt,
-    "log": log,
-    "xlogy": _xlogy,
-    "natural": lambda theory, a: a,
-    "factorial": _unknown("factorial"),
-    "comb": _unknown("comb"),
-}
+def _positive(theory: Theory, p: Poly) -> Poly:
+    p = theory.simplified(p)
+    if theory.evident(p, strictly=True) or theory.evident(-p):
+        return theory.number(int(theory.evident(p, strictly=True)))
+    p *= 1 / abs(p.key[-1][1])
+    above, below = (theory.entrywise("positive", side) for side in (p, -p))
+    reason = "an indicator"
+    for zero in (above * above - above, above * below):
+        theory.assume(zero, "==", reason)
+    for bound in (above, below, 1 - above - below, above * p, (above - 1) * p):
+        theory.assume(bound, ">=", reason)
+    return above

@@ -13,7 +13,7 @@ from lemmacheck.language import Node, Term, apply, number, plain
 from lemmacheck.language.facts import is_nonnegative
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
-from lemmacheck.prove.kernel import loops, scalars
+from lemmacheck.prove.kernel import functions, loops
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.laws import LAWS
 from lemmacheck.prove.kernel.moments import expectation, is_normal
@@ -103,7 +103,7 @@ def _index(ev: General, tree: Node) -> Poly:
         axes += k >= len(keys) or keys[k].op == "slice"
     if x.op == "svdvals" and (equal := LAWS[x.op](ev.theory, x)) is not None:
         x = plain(term(equal).node)
-    if x.op in scalars.TOTAL or x.op in scalars.PARTIAL:
+    if x.op in functions.TOTAL or x.op in functions.PARTIAL:
         return ev(apply(x.op, *(Term(arg)[tuple(map(Term, keys))].node if arg.shape else arg for arg in x.args)))
     return join([(ev(x), labels)], links)
 
@@ -115,11 +115,18 @@ def _expect(ev: General, tree: Node) -> Poly:
     inside, theory = replace(ev.place, averaged=True), ev.theory
     if x.op == "exp" and not known and is_normal(theory, power := ev.within(inside, x.args[0])):
         mean = expectation(theory, power)
-        return scalars.exp(theory, mean + expectation(theory, (power - mean) ** 2) * fmpq(1, 2))
+        return functions.exp(theory, mean + expectation(theory, (power - mean) ** 2) * fmpq(1, 2))
     mean = expectation(theory, theory.simplified(ev.within(inside, x)), frozenset(known))
     if ev.is_certain(tree) and is_nonnegative(x):
         theory.assume(mean, ">=", "the mean of what is not negative")
     return mean
+
+
+def _prob(ev: General, tree: Node) -> Poly:
+    chance = ev(apply("expect", apply("indicator", *tree.args)))
+    for bound in (chance, 1 - chance) if ev.is_certain(tree) else ():
+        ev.theory.assume(bound, ">=", "a probability lies between 0 and 1")
+    return chance
 
 
 RULES: dict[str, Callable[[General, Node], Poly]] = {
@@ -127,7 +134,7 @@ RULES: dict[str, Callable[[General, Node], Poly]] = {
     "variable": lambda ev, t: ev.symbol(t),
     "random": lambda ev, t: ev.symbol(t),
     "bound": loops.position,
-    "pi": lambda ev, t: scalars.pi(ev.theory),
+    "pi": lambda ev, t: functions.pi(ev.theory),
     "ones": lambda ev, t: ev.theory.number(1),
     "zeros": lambda ev, t: ev.theory.number(0),
     "eye": lambda ev, t: identity(ev.alphabet, t.shape[0]),
@@ -145,7 +152,9 @@ RULES: dict[str, Callable[[General, Node], Poly]] = {
     "index": _index,
     "sum_over": loops.sum_over,
     "stack_over": loops.stack_over,
+    "prod_over": loops.prod_over,
     "where": loops.where,
+    "prob": _prob,
     "expect": _expect,
     "expect_given": _expect,
 }
