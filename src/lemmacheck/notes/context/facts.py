@@ -53,7 +53,7 @@ def atoms(node: Node) -> Iterator[Node]:
     if node.is_atom:
         yield node
     else:
-        for arg in node.args:
+        for arg in node.args[:1] if node.op == "under" else node.args:
             yield from atoms(arg)
 
 

@@ -1,7 +1,7 @@
 """Each link of a document, together with all that is needed to judge it on its own."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS
 from lemmacheck.notes.sources.tokens import Token, spell
 
 MAX_FACTS_OF_A_KIND = 4  # for one symbol
+MAX_GAP = 80  # statements, over which a fact carries into later sections
 MAX_SYMBOLS = 60
 MAX_PREMISES = 2
 WINDOW = 40  # how many facts about a symbol are looked at, on either side of a link
@@ -53,7 +54,9 @@ def links(outline: Outline, warn: Callable[[Token, str], None]) -> Iterator[Link
         if earlier and earlier[-1][0].part.section != statement.part.section:
             earlier = []
         chain = statement.chain
-        own = [(step, link) for step, link in statement.links() if link.text in LINKS]
+        own = [
+            (step, link) for step, link in statement.links() if link.text in LINKS and _is_complete(statement, step)
+        ]
         for step, link in own if not _is_range(statement) else ():
             sign = chain.signs[step]
             original = spell([*chain.sides[step], sign.saying(" "), sign, sign.saying(" "), *chain.sides[step + 1]])
@@ -62,7 +65,7 @@ def links(outline: Outline, warn: Callable[[Token, str], None]) -> Iterator[Link
         if len(own) > 1 and len({link.text for _, link in own} - {"="}) < 2:
             sign_text = max((link.text for _, link in own), key=lambda text: text != "=")
             earlier.append((statement, Node("rel", (statement.sides[0], statement.sides[-1]), sign_text)))
-        earlier += [(statement, link) for _, link in own if len(own) == 1]
+        earlier += [(statement, link) for _, link in own[-1:] if len(own) == 1 or notation.is_number(link.args[0])]
 
 
 def _premises(statement: Statement, link: Node, earlier: list[tuple[Statement, Node]]) -> tuple[Node, ...]:
@@ -76,13 +79,24 @@ def _premises(statement: Statement, link: Node, earlier: list[tuple[Statement, N
         and not _is_being_proved(other, statement)
         and not notation.is_bound(relation)
         and set(relation.args) != set(link.args)
-        and 2 * len(names & relation.symbols()) > len(relation.symbols())
+        and (2 * len(names & relation.symbols()) > len(relation.symbols()) or names <= relation.symbols())
+        and not any(_is_lone(side) and side not in link.walk() for side in relation.args)
     ]
     return tuple(found[:MAX_PREMISES])
 
 
+def _is_lone(side: Node) -> bool:
+    """An equation with such a side says nothing about the other one."""
+    return side.op in ("apply", "derivative", "gradient") or (notation.is_head(side) and side.stem != "I")
+
+
 def _is_being_proved(source: Statement, at: Statement) -> bool:
     return source.kind == "theorem" and at.kind == "proof" and prose.role(source) in ("asserted", "doubted")
+
+
+def _is_complete(statement: Statement, step: int) -> bool:
+    """A sign that the prose speaks of, or one beside an ellipsis, relates nothing."""
+    return any(statement.chain.sides[step : step + 2]) and DOTS not in statement.sides[step : step + 2]
 
 
 def _is_range(statement: Statement) -> bool:
@@ -101,6 +115,7 @@ class _Context:
         self.outline, self.warn = outline, warn
         self.said: dict[int, list[Fact]] = defaultdict(list)  # outright, by the number of the statement
         self.roles = [prose.role(statement) for statement in outline.statements]
+        self.introductions: dict[str, list[int]] = defaultdict(list)  # the sentences that name a symbol afresh
         self.topics: dict[int, set[str]] = defaultdict(set)
         self.lines: dict[tuple[Token, ...], tuple[str, ...]] = {(): ()}
         self.filed: dict[tuple[str, str], list[tuple[Statement, Fact]]] = defaultdict(list)
@@ -112,10 +127,12 @@ class _Context:
         listed: list[Node] = []
         section = 0
         for statement, role in zip(outline.statements, self.roles, strict=True):
-            self.said[statement.number] += notation.stated(statement, role, listed)
+            self.said[statement.number] += () if _is_range(statement) else notation.stated(statement, role, listed)
             facts = [*self.said[statement.number], *notation.suggested(statement)]
             yield from ((statement, fact) for fact in dict.fromkeys(facts))
             first = statement.sides[0]
+            if first.op == "sym" and prose.is_introduction(statement):
+                self.introductions[first.text].append(statement.sentence)
             following = outline.statements[statement.number + 1 : statement.number + 2]
             in_list = any(other.formula == statement.formula for other in following) and statement.after[:1] == ","
             listed = (
@@ -202,7 +219,11 @@ class _Context:
             return []
         middle = bisect_left(entries, at.number, key=lambda entry: entry[0].number)
         ranked = []
+        fresh = self.introductions.get(name, [])
+        since = max(fresh[: bisect_right(fresh, at.sentence)][-1:], default=-1) if kind != "rank" else -1
         for source, fact in entries[max(middle - WINDOW, 0) : middle + WINDOW]:
+            if source.sentence < since and (kind != "shape" or source.part != at.part):
+                continue  # The name has been given to something new.
             if (distance := _distance(source, fact, at, link)) is not None:
                 near = source.part.section == at.part.section and source.part.block in (0, at.part.block)
                 ranked.append((distance, fact if near else fact._replace(near=False)))
@@ -237,7 +258,7 @@ def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float
         reach = 0 if fact.kind == "definition" else 3 if fact.kind == "hypothesis" and not at.part.block else 1000
         if not same_block or not 0 <= at.sentence - source.sentence <= reach + 1:
             return None
-    elif (gap < 0 or source.part.block) and not same_block:
+    elif (not 0 <= gap < MAX_GAP or source.part.block or key(fact.subject) in ("f", "g", "h")) and not same_block:
         return None
     if fact.kind in ("definition", "law") and not fact.firm:
         if _is_being_proved(source, at) or (gap < 0 and (source.sentence != at.sentence or source.display)):
@@ -262,4 +283,7 @@ def _is_own(source: Statement, fact: Fact, at: Statement, link: Node) -> bool:
 
 def _is_special_case(fact: Fact) -> bool:
     """As in "for p = 1": true only in its own sentence and the next."""
-    return fact.subject.is_atom and fact.value.op != "matrix" and fact.value.symbols() <= {"I", "n"}
+    is_alias = fact.value.op == "sym" and not fact.firm
+    return (
+        fact.subject.is_atom and fact.value.op != "matrix" and (is_alias or fact.value.symbols() <= {"I", "n", "e"})
+    )

@@ -49,7 +49,9 @@ def stated(statement: Statement, role: Role, listed: Sequence[Node]) -> Iterator
             for subject in subjects if step == 0 else [left]:
                 yield from _inequality(link.text, subject, right, statement.display and role == "asserted")
         if role == "assumed" and link.text in (*EQUALS, *FLIPPED) and not is_bound(link):
-            yield from (Fact("hypothesis", atom, link) for atom in list(atoms(link))[:1])
+            yield from (
+                Fact("hypothesis", atom, link) for atom in [a for a in atoms(link) if a.stem in link.symbols()][:1]
+            )
 
 
 def is_head(node: Node) -> bool:
@@ -85,11 +87,13 @@ def _equation(left: Node, right: Node, sign: str, role: Role, statement: Stateme
         is_abstract = head.is_call(*MOMENTS) or head.op in ("derivative", "gradient")
         if head in body.walk() or body.op in ("unread", "set", "tuple", "dots"):
             continue
+        if head.op == "apply" and law_name(head.args[0]) == "normal" and (head is right or len(head.args) == 3):
+            continue
         if is_head(head) or (is_abstract and head is left):
             yield Fact("definition", head, body, firm and head is pairs[0][0])
             if head.op == "pow":
                 yield Fact("definition", head.args[0], call("sqrt", body))
-            if is_head(head) and not (is_head(body) and head is left):
+            if is_head(head) and not (head.op == "apply" and is_head(body)):
                 break
     if right.op == "matrix" and left.is_atom:
         yield rank(left, 1 + (len(right.args) > 1 and len(right.args[0].args) > 1), firm=True)
@@ -237,6 +241,8 @@ def _uses(node: Node) -> Iterator[Fact]:
         yield from (trait(atom.args[0], "family") for atom in members)
     elif node.op == "mul":
         for left, right in pairwise(node.args):
+            if right.op == "prime" and left.is_atom and left.stem[0].islower() and right.args[0].op == "sym":
+                yield _array(right.args[0], firm=False)
             if left.op == "prime":
                 yield from (_array(atom) for atom in _summands(left.args[0]))
             if left.op in ("T", "prime"):

@@ -112,11 +112,18 @@ class _Reader:
         statements, skipped = self.outline.statements, self.skip and formula.display
         self.skip &= not formula.display
         self.formulas += 1
+        if formula.display:
+            self.text[-1:] = [last.rstrip() + " " for last in self.text[-1:]]
         declarations = tuple(token for _, token in self.declarations)
         for part in chains(formula.tokens):
             if isinstance(part, str):
                 self.text.append(part)
             else:
+                if formula.display and part.signs and not part.sides[0] and len(statements) > self.first:
+                    earlier = [
+                        other for other in statements[self.first :][-8:] if other.display and other.chain.signs
+                    ]
+                    part.sides[0] = earlier[-1].chain.sides[-1] if earlier else []  # It goes on from there.
                 self.text.append(f"§{len(statements)}§")
                 place = (self.part, self.kind, self.formulas, formula.display)
                 statements.append(Statement(len(statements), part, *place, skipped, declarations))
@@ -125,6 +132,8 @@ class _Reader:
     def end_section(self) -> None:
         statements = self.outline.statements
         functions = _functions(side for statement in statements[self.first :] for side in statement.chain.sides)
+        if not re.search(r"expect|\bmean|variance|random", "".join(self.text), re.IGNORECASE):
+            functions -= {"E"}
         for statement in statements[self.first :]:
             statement.sides = [_parsed(tuple(t.text for t in side), functions) for side in statement.chain.sides]
         text = re.sub(r"§\s*\n\n\s*(?=[a-z])", "§ ", "".join(self.text))
@@ -142,9 +151,14 @@ class _Reader:
 def _sentences(text: str) -> Iterator[str]:
     start = 0
     for end in re.finditer(rf"{_SENTENCE_END.pattern}|(?<=§)\s*\n\n(?=\W*[A-Z])", text):
-        yield " ".join(text[start : end.end()].split())
+        yield _tidy(text[start : end.end()])
         start = end.end()
-    yield " ".join(text[start:].split())
+    yield _tidy(text[start:])
+
+
+def _tidy(sentence: str) -> str:
+    """A break that does not end the sentence, as between the items of a list, still ends a phrase."""
+    return " ".join(re.sub(r"\s*\n\n\s*", "; ", sentence.strip()).split())
 
 
 def _anonymous(text: str) -> str:
@@ -172,6 +186,8 @@ def _functions(sides: Iterable[Sequence[Token]]) -> frozenset[str]:
                 applied.add(name)
             elif texts[at + 1] == "(":
                 bracketed[name] = bracketed.get(name, 0) + (len(name) > 1 and text.startswith("\\mathrm"))
+            elif name == "E" and letter(texts[at + 1]) and not letter(texts[at - 1]):
+                bracketed[name] = 0  # E x, unless E is also used on its own
             elif texts[at + 1] not in ("_", "'", "[") and len(side) > 1:
                 bare.add(name)
     words = {name for name, is_word in bracketed.items() if is_word or name == "E"}

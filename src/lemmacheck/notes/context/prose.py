@@ -35,10 +35,11 @@ _TRAITS = {
 _RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)", 2: r"\bmatri(?:x|ces)\b"}
 _TOPICS = {
     "independence": r"independen|uncorrelated|\bi\.?i\.?d",
+    "symmetry": r"symmetr|covariance|definite|\bpsd\b|\bspd\b|hessian|\bgram\b|kernel|hermit|adjoint|laplacian",
     "matrices": r"\bmatri(?:x|ces)\b",
     "other algebra": r"\bcommut|\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
 }
-_LIST = r"§\d+(?:(?:,? and |, ?| )§\d+)*"
+_LIST = r"§\d+(?:(?:,? and |, ?)§\d+)*"
 _STOP = r"of|for|from|in|on|to|and|or|that|which|such|then|if|so|where|when|by|as|at|is|are|be|we|let|with|the|has"
 _PHRASE = rf"(?:(?!(?:{_STOP})\b)[\w.-]+,? ?|§\d+ ?)"
 _DESCRIBED_AFTER = re.compile(
@@ -91,6 +92,13 @@ def role(statement: Statement) -> Role:
     return "doubted" if doubted else "asserted"
 
 
+def is_introduction(statement: Statement) -> bool:
+    """Whether a symbol starts a new life here, as in "let A be" or "for any x"."""
+    signs = [sign.text for sign in statement.chain.signs]
+    cue = r"(?:\blet|\bfor (?:any|all|every)|\bgiven an?y?)(?: [a-z-]+){0,3}[ §,]*(?:and)?$|^\W*suppose$"
+    return signs in ([], ["\\in"]) and not statement.display and bool(re.search(cue, statement.before))
+
+
 def is_plain(sentence: str) -> bool:
     """Whether the reader knows every word, so that no condition can hide in the sentence."""
     return set(re.findall(r"[a-z]{2,}", sentence.lower())) <= _PLAIN_WORDS
@@ -105,7 +113,13 @@ def described(sentence: str, statements: Sequence[Statement]) -> Iterator[tuple[
     if "§" not in sentence:
         return
     sentence = sentence.lower()
-    phrases = [(match[1], match[2]) for match in _DESCRIBED_AFTER.finditer(sentence)]
+    phrases = [
+        (match[1], match[2])
+        for match in _DESCRIBED_AFTER.finditer(sentence)
+        if not sentence[: match.start()].endswith(
+            (" of ", " in ", " on ", " to ", " from ", " by ")
+        )  # "the rank of A is"
+    ]
     phrases += [(match[2], match[1]) for match in _DESCRIBED_BEFORE.finditer(sentence)]
     for marks, phrase in phrases:
         if re.search(r"\bnot\b", phrase):
@@ -120,7 +134,7 @@ def described(sentence: str, statements: Sequence[Statement]) -> Iterator[tuple[
 def _subjects(mentioned: list[Statement]) -> Iterator[tuple[Statement, Node]]:
     is_family = any(statement.sides[0] == DOTS for statement in mentioned)
     for statement in mentioned:
-        if (subject := statement.sides[0]).is_atom:
+        if (subject := statement.sides[0]).is_atom and (statement is mentioned[0] or not statement.display):
             yield statement, make("sub", subject.args[0], sym("i")) if is_family and subject.args else subject
 
 

@@ -13,7 +13,10 @@ MAX_TOKENS = 2000
 
 _TRANSPOSES = {"T", "\\top", "\\mathrm{T}", "\\mathrm{t}", BOLD + "{T}"}
 _PRODUCTS = {"\\cdot": "dot", "\\times": "dot", "*": "dot", "\\odot": "hadamard", "\\otimes": "kron"}
+_PRODUCTS |= {"\\cup": "union", "\\cap": "meet", "\\setminus": "without"}
 _BARS = {"|": "|", "\\|": "\\|", "\\lvert": "\\rvert", "\\lVert": "\\rVert"}
+_FENCES = {"\\langle": "expect", "\\lfloor": "floor", "\\lceil": "ceil"}
+_CONSTANTS = {"\\dots": DOTS, "\\infty": INFINITY, "\\emptyset": Node("set")}
 _ENDS = {"", "+", "-", ",", ";", ":", "&", "\\\\", "/", "\\mid", "\\choose", "\\over", *_PRODUCTS}
 _ENDS |= known.CLOSERS | known.ALL_RELATIONS
 
@@ -103,6 +106,9 @@ class Parser(Cursor):
                 continue  # a dot that multiplies nothing
             right = self.signed(self.juxtaposed)
             node = rewrites.slash(node, right) if sign == "/" else make(_PRODUCTS[sign], node, right)
+        if self.peek() in ("|", "\\rvert") and self.peek(1) == "_" and not self.open_bars:
+            self.take()
+            node = self.between(node) or Node("opaque", (node, self.script("_")), "at")
         return node
 
     def juxtaposed(self, stop: Callable[[], bool] = lambda: False) -> Node:
@@ -113,6 +119,8 @@ class Parser(Cursor):
 
     def at_factor(self) -> bool:
         text = self.peek()
+        if text == "|" and self.peek(1) == "_":
+            return False
         if text in ("|", "\\|"):  # It opens a pair only if none is open and a partner follows.
             return text not in self.open_bars[-1:] and text in self.outside_brackets()[1:]
         return text not in _ENDS and not text.startswith("\\end{") and not self.at_differential()
@@ -136,12 +144,12 @@ class Parser(Cursor):
         start, opener = self.position, self.peek()
         arguments = self.items(self.bracketed())
         first = arguments[0]
-        if special := operators.named_function(head, arguments, opener, self.functions):
+        if special := operators.named_function(head, arguments, opener):
             return special
         listed = len(arguments) > 1 or first.op in ("given", "rel", "and", "opaque")
         lone = (first.is_atom or first.op == "num") and self.peek() not in ("^", "'", "_") and head.op != "pow"
         usual = named.stem in self.functions and named.stem not in first.symbols()
-        if listed or (opener == "(" and (lone or (usual and head.op != "pow"))):
+        if listed or named.stem in known.ORDERS or (opener == "(" and (lone or (usual and head.op != "pow"))):
             return make("apply", head, *arguments)
         self.position = start
         return head
@@ -154,6 +162,8 @@ class Parser(Cursor):
                 below = self.argument()
             else:
                 above.append(self.argument() if sign in "_^" else ["\\prime"] if sign == "'" else ["!"])
+        if above and len(above[0]) > 1 and above[0][0] == "*":  # x^{*T}
+            above[:1] = [["*"], above[0][1:]]
         if above and node.op == "sym" and (label := _label(above[0])):
             node, above = sym(f"{node.text}_{label}"), above[1:]
         if below is not None:
@@ -212,8 +222,8 @@ class Parser(Cursor):
             return node
         if name := letter(text):
             return num(0) if name == "0" else sym(name)
-        if text in ("\\dots", "\\infty"):
-            return DOTS if text == "\\dots" else INFINITY
+        if text in _CONSTANTS:
+            return _CONSTANTS[text]
         raise Unparsed(f"cannot read {text}" if text else "it ends too soon")
 
     def number(self) -> Node:
@@ -230,13 +240,25 @@ class Parser(Cursor):
         if opener == "{":
             return self.within(inside).whole() if inside else self.factor()
         found = self.items(inside)
+        if opener == "[" and len(found) == 1 and (evaluated := self.between(found[0])):
+            return evaluated
         if opener == "\\langle" and len(found) == 2:
             return make("inner", *found)
-        if opener in ("\\langle", "\\lfloor", "\\lceil"):
-            return Node("opaque", tuple(found), opener)
+        if opener in _FENCES:
+            node = call(_FENCES[opener], *found)
+            return operators.averaged(node, self.script("_")) if opener == "\\langle" else node
         if len(found) == 1 and found[0].op not in ("given", "rel", "and"):
             return found[0]
         return Node("set" if opener == "\\{" else "tuple", tuple(found), opener + closer)
+
+    def between(self, primitive: Node) -> Node | None:
+        """[F(x)]_a^b or F(x)|_a^b, once the bracket or the bar has been taken."""
+        start = self.position
+        low, high = self.script("_"), self.script("^")
+        if NOTHING not in (low, high) and low.text not in ("i", "j", "k") and low.op != "tuple":
+            return make("between", primitive, low, high)
+        self.position = start
+        return None
 
     def accented(self, accent: str) -> Node:
         base = self.within(self.argument()).whole()
@@ -269,5 +291,7 @@ def _label(script: list[str]) -> str | None:
     """A superscript that is part of a name: a star, or a word."""
     if script == ["*"]:
         return "star"
+    if len(script) > 1 and all(text.isupper() and len(text) == 1 for text in script):
+        return "".join(script)
     word = letter(script[0]) if len(script) == 1 and script[0].startswith("\\mathrm") else None
     return word if word and len(word) > 1 else None

@@ -1,12 +1,12 @@
 """The grammar of operators, and how far each one reaches: fractions, functions, sums, integrals, derivatives."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.formulas.cursor import Unparsed, letter
-from lemmacheck.notes.formulas.tree import NOTHING, ONE, TWO, Node, call, joined, make
+from lemmacheck.notes.formulas.tree import MOMENTS, NOTHING, ONE, TWO, Node, call, joined, make
 
 if TYPE_CHECKING:
     from lemmacheck.notes.formulas.grammar import Parser
@@ -21,7 +21,11 @@ def operator(parser: "Parser", text: str) -> Node | None:
     """The expression that the token `text` begins, if it is an operator."""
     if rule := _OPERATORS.get(text):
         return rule(parser)
-    name = _function_name(text)
+    name = (
+        "expect"
+        if text == "E" in parser.functions and (parser.at_factor() or parser.peek() == "_")
+        else _function_name(text)
+    )
     if name == "arg" and _function_name(parser.peek()) in _EXTREMES:
         name += _function_name(parser.take()) or ""
     if name in ("sup", "inf", "lim", "argmax", "argmin") or (name in _EXTREMES and parser.peek() == "_"):
@@ -29,7 +33,7 @@ def operator(parser: "Parser", text: str) -> Node | None:
     return _function(parser, name) if name else None
 
 
-def named_function(head: Node, arguments: list[Node], opener: str, functions: Collection[str]) -> Node | None:
+def named_function(head: Node, arguments: list[Node], opener: str) -> Node | None:
     """A plain letter that is a known function when a bracket follows it."""
     first, single = arguments[0], len(arguments) == 1
     if head.op == "sub" and head.stem in ("lam", "sigma") and single and re.match("[A-Z]", first.stem):
@@ -38,11 +42,18 @@ def named_function(head: Node, arguments: list[Node], opener: str, functions: Co
         return None
     if head.text in _SPECTRA and single:
         return call(head.text, first)
-    if head.text == "E" and single and (opener == "[" or "E" in functions or first.is_atom):
+    if head.text == "E" and single and (opener == "[" or first.is_atom):
         return _moment("expect", first, None, opener)
-    if head.text == "P" and any(part.op == "rel" for part in first.walk()):
+    if head.text == "P" and (single and _is_event(first) or any(part.op == "rel" for part in first.walk())):
         return call("prob", *arguments)
     return call("gamma", first) if head.text == "Gamma" and single else None
+
+
+def _is_event(node: Node) -> bool:
+    """A, or A given B; X and Y would be random variables, and P(X) their law."""
+    return node.op in ("union", "meet", "without") or all(
+        name[0] in "ABCEF" for name in node.symbols() - set("cij") or "x"
+    )
 
 
 def _function_name(text: str) -> str | None:
@@ -53,7 +64,11 @@ def _function_name(text: str) -> str | None:
 
 
 def _at_operator(parser: "Parser") -> bool:
-    return bool(_function_name(parser.peek())) or parser.peek() in ("\\sum", "\\prod", "\\int")
+    return (
+        bool(_function_name(parser.peek()))
+        or parser.peek() == "E" in parser.functions
+        or parser.peek() in ("\\sum", "\\prod", "\\int")
+    )
 
 
 def _function(parser: "Parser", name: str) -> Node:
@@ -75,11 +90,16 @@ def _function(parser: "Parser", name: str) -> Node:
         node = _moment(name, arguments[0], parser.scripted(arguments[0]), opener)
     if name == "log" and below != NOTHING:
         node = make("div", node, call("log", below))
-    elif below != NOTHING and (name not in ("expect", "var", "cov", "prob") or not below.is_atom):
-        node = Node("opaque", (below, node), name)
+    elif below != NOTHING:
+        node = averaged(node, below) if name in MOMENTS else Node("opaque", (below, node), name)
     if above == make("neg", ONE):
         return Node("opaque", (node,), "inverse")
     return node if above == NOTHING else make("pow", node, above)
+
+
+def averaged(moment: Node, below: Node) -> Node:
+    """A moment with what is written under it: its random variable, or a law."""
+    return moment if below == NOTHING else make("under", moment, below)
 
 
 def _moment(name: str, argument: Node, raised: Node | None, opener: str) -> Node:
@@ -174,6 +194,8 @@ def _bound(below: Node, above: Node) -> list[tuple[Node, Node]]:
 def _binder(parser: "Parser", op: str) -> Node:
     """A sum, a supremum or the like. It reaches over the terms that use its variable."""
     bound = _bound(*_limits(parser))
+    if op == "prod" and len(bound) == 1:
+        return _product(parser, *bound[0])
     terms = [parser.signed(parser.term)]
     if bound[0][0] == NOTHING:  # With no index written, it is the one in the subscripts.
         indices = {index for part in terms[0].walk() if part.op == "sub" for index in part.args[1:]}
@@ -191,6 +213,22 @@ def _binder(parser: "Parser", op: str) -> Node:
     for variable, domain in reversed(bound):
         body = make(op, variable, domain, body)
     return body
+
+
+def _product(parser: "Parser", variable: Node, domain: Node) -> Node:
+    """A product sign stops at the next one, and at a dot after which its index is not used."""
+
+    def stretch() -> Node:
+        return parser.juxtaposed(lambda: parser.peek() in ("\\prod", "\\sum"))
+
+    body = stretch()
+    while parser.peek() in ("\\cdot", "\\times", "/"):
+        position, sign = parser.position, parser.take()
+        if variable.text not in (following := stretch()).symbols() and sign != "/":
+            parser.position = position
+            break
+        body = make("div" if sign == "/" else "dot", body, following)
+    return make("prod", variable, domain, body)
 
 
 def _integral(parser: "Parser") -> Node:

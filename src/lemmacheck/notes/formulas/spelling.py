@@ -16,7 +16,9 @@ _FONTS = {
     **dict.fromkeys(["\\mathbf", BOLD, "\\bm", "\\pmb", "\\vec", "\\bf", "\\textbf", "\\symbf", "\\bold"], BOLD),
     **dict.fromkeys(["\\mathrm", "\\mathsf", "\\mathit", "\\mathtt", "\\operatorname", "\\rm", "\\sf"], "\\mathrm"),
     **dict.fromkeys(["\\text", "\\textrm", "\\textit", "\\textsf", "\\textsc", "\\texttt"], "\\text"),
-    **dict.fromkeys(["\\mbox", "\\hbox", "\\textnormal", "\\textup", "\\emph", "\\intertext"], "\\text"),
+    **dict.fromkeys(
+        ["\\mbox", "\\hbox", "\\textnormal", "\\textup", "\\emph", "\\intertext", "\\shortintertext"], "\\text"
+    ),
 }
 _SWITCHES = {"\\bf", "\\rm", "\\sf", "\\cal"}
 _DROPPED_WITH_ARGUMENT = {"\\label", "\\phantom", "\\hphantom", "\\vphantom", "\\color", "\\hspace", "\\vspace"}
@@ -42,6 +44,9 @@ def respell(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
             if result and (pair := _PAIRS.get((result[-1].text, token.text))):
                 token = result.pop().saying(pair)
             result.append(token)
+    texts = [token.text for token in result]
+    if depth == 0 and texts.count("\\lvert") > texts.count("\\rvert"):  # It stands for "given".
+        return [token.saying("|") if token.text in ("\\lvert", "\\rvert") else token for token in result]
     return result
 
 

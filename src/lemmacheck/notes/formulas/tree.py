@@ -12,6 +12,9 @@
 | sum, prod, integral, sup, inf, lim, argmax, argmin | | variable, `range` or other domain, body |
 | derivative, gradient | | variable, body |
 | matrix | | a `tuple` for each row |
+| union, meet, without | | events |
+| under | | a moment, its subscript |
+| between | | F, a, b of [F]_a^b |
 | opaque | its TeX | the symbols in it |
 """
 
@@ -30,7 +33,7 @@ class Node(NamedTuple):
         while pending:
             node = pending.pop()
             yield node
-            pending += node.args[:1] if node.op == "either" else reversed(node.args)
+            pending += node.args[:1] if node.op in ("either", "under") else reversed(node.args)
 
     def map(self, change: Callable[["Node"], "Node"]) -> "Node":
         return Node(self.op, tuple(map(change, self.args)), self.text)
@@ -49,6 +52,8 @@ class Node(NamedTuple):
         """The names that occur free."""
         if self.op == "sym":
             return {self.text}
+        if self.op == "under":
+            return self.args[0].symbols()
         names = set().union(*(arg.symbols() for arg in self.args))
         if self.op in BINDERS:
             return names - self.args[0].symbols() | self.args[1].symbols()
@@ -105,12 +110,15 @@ INFINITY = Node("infinity")
 ZERO, ONE, TWO = num(0), num(1), num(2)
 HALF = make("div", ONE, TWO)
 
-_SPELLED = {"add": "p", "neg": "m", "div": "over", "pow": "to", "given": "given"}
+_SPELLED = {"neg": "less"}
 
 
 def identifier(node: Node) -> str:
     """A name for `node` in claim text: x_1 for an atom, f_x for f(x)."""
-    words = [part.text if part.op != "opaque" else "term" for part in node.walk()]
-    words = [word or _SPELLED.get(part.op, "") for word, part in zip(words, node.walk(), strict=True)]
+    if node.op in (*BINDERS, "derivative", "gradient", "opaque"):
+        return "the_" + node.op.replace("opaque", "term")
+    if node.op == "pow" and node.args[1] == TWO:
+        return identifier(node.args[0]) + "_squared"
+    words = [part.text or _SPELLED.get(part.op, "") for part in node.walk() if part.op != "opaque"]
     name = "_".join(filter(None, ("".join(c for c in word if c.isalnum() or c == "_") for word in words)))
     return name if name[:1].isalpha() else "term_" + name

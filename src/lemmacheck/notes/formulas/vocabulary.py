@@ -37,6 +37,7 @@ SIGNS = _spellings({
     "|": r"\vert", r"\|": r"\Vert \parallel ‖", r"\quad": r"\qquad", "\\\\": r"\cr \newline",
     r"\top": r"\intercal ⊤ ᵀ", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\infty": "∞", r"\sqrt": "√",
     r"\partial": "∂", r"\nabla": "∇", r"\langle": "⟨", r"\rangle": "⟩", r"\mathbb{R}": "ℝ", r"\mathbb{E}": "𝔼",
+    r"\emptyset": r"\varnothing", r"\cup": r"\sqcup \uplus", r"\setminus": r"\backslash",
     r"\epsilon": "ϵ", r"\phi": "ϕ", r"\lambda": "λ", r"\Lambda": "Λ",
 })  # fmt: skip
 
@@ -67,6 +68,7 @@ FUNCTIONS = _spellings({
 STYLED_FUNCTIONS = _spellings({
     "expect": r"\mathbb{E} \mathrm{E} \mathcal{E}", "prob": r"\mathbb{P} \mathrm{P}", "var": r"\mathbb{V}",
 })  # fmt: skip
+ORDERS = {"O", "o", "O_cal", "O_tilde", "O_cal_tilde", "O_p", "o_p", "O_P", "o_P"}
 ABBREVIATIONS = {"MSE", "RSS", "SSE", "SSR", "SST", "TSS", "ESS", "KL", "AIC", "BIC", "ELBO", "MLE", "OLS"}
 
 CONNECTIVES = {

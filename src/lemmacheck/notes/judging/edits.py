@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.context.notation import FLIPPED
 from lemmacheck.notes.formulas.tree import BINDERS, HALF, ONE, TWO, ZERO, Node, joined, make, num
 
@@ -26,7 +27,7 @@ _ORDER = ["a sign", "a transpose", "a number", "a power", "a fraction", "a facto
 
 
 def _inside(node: Node, shared: set[Node]) -> Iterator[Edit]:
-    if node.is_atom or node.op == "opaque":
+    if node.is_atom or node.op == "opaque" or (node.op == "apply" and not law_name(node.args[0])):
         return
     first = 2 if node.op in BINDERS else 1 if node.op in ("apply", "derivative", "gradient") else 0
     for at, arg in list(enumerate(node.args))[first : 1 if node.op == "either" else None]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import Fact, trait
 from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.context.notation import EQUALS
+from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, relation
 from lemmacheck.notes.judging.edits import edits
 from lemmacheck.notes.judging.readings import Attempt
@@ -16,7 +16,7 @@ from lemmacheck.notes.lowering.reading import Variable
 
 Holds = Callable[[Lowered | None], bool]
 MAX_DETOUR = 5  # steps of a chain
-MAX_GUESSES = 12
+MAX_GUESSES = 24
 
 # What a matrix of this name may be without the notes saying so.
 _CUSTOMARY = {"projector": "PHM", "orthogonal": "QUVOR", "diagonal": "DLS"}
@@ -30,7 +30,7 @@ class Grounds(NamedTuple):
 
 def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds | None:
     """A reason to trust one of the `failed` readings."""
-    likeliest = [attempt for attempt in failed if attempt.likeliest]
+    likeliest = [attempt for attempt in failed if attempt.likeliest and not attempt.lowered.choices.is_forced]
     fullest = [attempt for attempt in likeliest if attempt.premise is None][-1:]
     if not fullest or question.role == "assumed":
         return None
@@ -39,7 +39,8 @@ def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds 
         return None
     for attempt in likeliest:
         if _may_be_a_slip(question, attempt) and (found := _repaired(question, attempt, holds)):
-            return found if accounted or not excuse(question, attempt, holds, customary=True) else None
+            is_excused = excuse(question, attempt, holds, customary=True, squared="power" in found.reason)
+            return found if accounted or not is_excused else None
     if accounted:
         return Grounds(fullest[0], accounted)
     if _is_detour(question, fullest[0], holds):
@@ -79,13 +80,19 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     if link.text not in (*EQUALS, "\\sim"):
         is_known = not lowered.opaque and not any("special" in variable.traits for variable in lowered.variables)
         return is_known and not question.remark and lowered.left == lowered.right != frozenset()
-    if any(side in lowered.defined and side.is_atom for side in link.args) and link.size() < 10:
-        return False
+    for head in filter(lambda side: side in lowered.defined and is_head(side), link.args):
+        # A name is often given again to something similar.
+        is_firm = any(fact.firm for fact in question.scope.about("definition", head)[:1])
+        if link.size() < (12 if is_firm else 30):
+            return False
     return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right)
 
 
 def _repaired(question: Question, attempt: Attempt, holds: Holds) -> Grounds | None:
+    is_condition = not (attempt.lowered.left and attempt.lowered.right)  # such as x^2 - x = 0
     for what, link in edits(question.link):
+        if is_condition and what in ("a power", "a number"):
+            continue
         if link != attempt.premise and holds(repair := attempt.applied_to(link, question)):
             return Grounds(attempt, f"changing {what} makes it true", repair)
     return None
@@ -96,16 +103,28 @@ def _is_detour(question: Question, attempt: Attempt, holds: Holds) -> bool:
     sides, step, lowered = question.sides, question.step, attempt.lowered
     if not question.is_equation_chain or lowered.opaque or not _is_meant_as_identity(question.link, lowered):
         return False
+    if any(side.is_atom for side in question.link.args) or question.remark:
+        return False
     spans = [(step, end) for end in range(step + 2, min(step + MAX_DETOUR, len(sides)))]
     spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
     links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
-    return any(holds(attempt.applied_to(link, question)) for link in links) and not excuse(question, attempt, holds)
+    return any(holds(attempt.applied_to(link, question)) for link in links) and not excuse(
+        question, attempt, holds, customary=True
+    )
 
 
-def excuse(question: Question, attempt: Attempt, holds: Holds, *, customary: bool = False) -> str | None:
-    """The declaration under which the link holds. A `customary` one is such as authors leave unsaid."""
+def excuse(
+    question: Question, attempt: Attempt, holds: Holds, *, customary: bool = False, squared: bool = False
+) -> str | None:
+    """The declaration under which the link holds.
+
+    A `customary` one is such as authors leave unsaid. Where a matrix seems to be wrongly `squared` or inverted,
+    it may be a projector or orthogonal whatever its name.
+    """
     before = set(attempt.lowered.text.split("\n"))
-    for facts in list(_guesses(attempt.lowered.variables, customary))[:MAX_GUESSES]:
+    for facts in list(filter(None, _guesses(question, attempt.lowered.variables, customary, squared)))[
+        :MAX_GUESSES
+    ]:
         with suppress(Misfit):
             scope, answers = question.scope.adding(*facts), attempt.lowered.choices.answers
             lowered = lower(question.link, scope, answers, bare=attempt.bare, premise=attempt.premise, attempts=1)
@@ -114,18 +133,22 @@ def excuse(question: Question, attempt: Attempt, holds: Holds, *, customary: boo
     return None
 
 
-def _guesses(variables: list[Variable], customary: bool) -> Iterator[list[Fact]]:
+def _guesses(question: Question, variables: list[Variable], customary: bool, squared: bool) -> Iterator[list[Fact]]:
     known = [variable for variable in variables if not variable.opaque]
     numbers = [variable.atom for variable in known if variable.value.rank == 0 or "members" in variable.traits]
     positive = [Fact("bound", atom, relation(">", atom, ZERO)) for atom in numbers]
     yield positive
     yield positive + [Fact("bound", atom, relation("<", atom, ONE)) for atom in numbers if atom.stem not in "nN"]
     matrices = [variable for variable in known if variable.value.rank == 2]
-    plain = [variable for variable in matrices if not (customary and "transposed" in variable.traits)]
+    # Authors do not transpose a matrix that they know to be symmetric, except where they use that fact.
+    is_open = not customary or "symmetry" in question.scope.topics
+    plain = [v for v in matrices if v.atom.stem != "X" and (is_open or "transposed" not in v.traits)]
+    yield from ([trait(variable.atom, "symmetric")] for variable in plain)
     yield from ([trait(variable.atom, word) for variable in plain] for word in ("symmetric", "pd"))
-    for variable in matrices:
-        words = [word for word, names in _CUSTOMARY.items() if not customary or variable.atom.stem[0] in names]
-        yield from ([trait(variable.atom, word)] for word in words)
+    for word, names in _CUSTOMARY.items():
+        is_open = not customary or (squared and word != "diagonal")
+        yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
+        yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
     if not customary:
         yield [trait(variable.atom, "unit") for variable in known if variable.value.rank == 1]
         yield [trait(variable.atom, "centred") for variable in known if "drawn" in variable.traits]

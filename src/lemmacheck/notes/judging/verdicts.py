@@ -73,6 +73,8 @@ def _introduces(question: Question) -> str | None:
     left, right = link.args
     if notation.is_bound(link) or notation.structure(link) or (link.text == "\\sim" and question.step == 0):
         return "It states a hypothesis."
+    if left.is_atom and right.is_atom and link.text not in notation.EQUALS:
+        return "It states a hypothesis."
     is_first, is_last = question.step == 0, question.step == len(question.sides) - 2
     is_named = (is_first and notation.is_head(left)) or (is_last and right.is_atom and right not in left.walk())
     if link.text in notation.EQUALS and (
@@ -87,13 +89,15 @@ def _introduces(question: Question) -> str | None:
 def _misfit(question: Question, misfits: list[Misfit], screen: Screen) -> Result:
     """No reading has fitting shapes. That is the author's error if one transpose gives a true line."""
     reason = str(misfits[0]) if misfits else "it has no reading"
-    for what, link in edits(question.link) if misfits and misfits[0].blamed and question.role == "asserted" else ():
+    left, right = (side.symbols() for side in question.link.args)
+    is_identity = question.role == "asserted" and question.link.size() > 8 and len(left & right) > 1
+    for what, link in edits(question.link) if misfits and misfits[0].blamed and is_identity else ():
         for bare in (True, False) if what == "a transpose" else ():
             try:
                 repair = lower(link, question.scope, {}, bare=bare, attempts=3)
             except Misfit:
                 continue
-            if screen.holds(repair):
+            if not repair.choices.is_forced and screen.holds(repair):
                 result = _result(Verdict.ILL_FORMED, f"As written {reason}; changing {what} makes it true.")
                 return replace(result, repairs=(repair.text,))
     return _result(Verdict.UNREAD, f"It has no reading as a claim: `{reason}`")
@@ -110,7 +114,7 @@ def _unsettled(question: Question, failed: list[Attempt], undecided: list[Attemp
         return _result(Verdict.INCONCLUSIVE, "As read, no case could be evaluated.", lowered)
     if lowered.left & lowered.right and (missing := excuse(question, attempt, screen.holds)):
         return _result(Verdict.INCONCLUSIVE, f"It holds if this is meant: `lemmacheck: {missing}`", lowered)
-    loose = sorted((lowered.left ^ lowered.right) - lowered.declared)
+    loose = sorted((lowered.left ^ lowered.right) - lowered.declared, key=lambda name: ("_" not in name, name))
     declarations = "; ".join(
         line for line in lowered.text.split("\n")[:-1] if line not in question.scope.declarations
     )

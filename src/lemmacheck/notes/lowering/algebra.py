@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from lemmacheck.notes.context.facts import atoms
 from lemmacheck.notes.formulas.tree import DOTS, HALF, MOMENTS, ONE, TWO, ZERO, Node, call, make, sym
 from lemmacheck.notes.formulas.vocabulary import RELATIONS
 from lemmacheck.notes.lowering import chance
@@ -12,7 +13,23 @@ from lemmacheck.notes.lowering.reading import Abstract, Reading, rule
 from lemmacheck.notes.lowering.symbols import entry, meaning, unknown
 from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
 
-_ENTRYWISE = {"exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "erf", "abs", "gamma"}
+_ENTRYWISE = {
+    "exp",
+    "log",
+    "sqrt",
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "sign",
+    "erf",
+    "abs",
+    "gamma",
+    "floor",
+    "ceil",
+}
 _OF_MATRICES = {"exp": "expm", "log": "logm", "sqrt": "sqrtm"}
 _SPECTRAL = {
     "trace": "trace({})", "det": "det({})", "logdet": "logdet({})", "rank": "rank({})",
@@ -23,6 +40,7 @@ _MATRIX_NORMS = {
     "F": "norm({})", "fro": "norm({})", "HS": "norm({})", "2": "opnorm({})", "op": "opnorm({})", "*": "nucnorm({})",
     "nuc": "nucnorm({})", "tr": "nucnorm({})",
 }  # fmt: skip
+_SPREAD = ("spread", None)  # whether a number may stand for a constant vector
 _MINUS_ONE = make("neg", ONE)
 
 
@@ -50,12 +68,15 @@ def alike(reading: Reading, nodes: Sequence[Node], rank: int | None = None) -> l
     """Terms of one shape. A lone symbol is read last, so that it can take the shape of the others."""
     values: dict[int, Value] = {}
     for at in sorted(range(len(nodes)), key=lambda at: (nodes[at] == ZERO, nodes[at].size() <= 3)):
-        first = next(iter(values.values()), None)
+        first = max(values.values(), key=lambda value: value.rank, default=None)
         if first and first.rank and nodes[at] == ZERO:
             values[at] = first.saying(f"zeros({', '.join(map(placeholder, first.axes))})")
             continue
         values[at] = value = reading.lower(nodes[at], first.rank if first else rank)
-        if first:
+        if first and {first.rank, value.rank} == {0, 1}:
+            if not reading.choices.pick(_SPREAD, [False, True], 1):
+                raise misfit("a number meets a vector", first.blaming(_SPREAD), *values.values())
+        elif first:
             reading.sizes.merge(first.rows, value.rows, *values.values())
             reading.sizes.merge(first.cols, value.cols, *values.values())
     blame = frozenset[tuple[str, object]]().union(*(value.blame for value in values.values()))
@@ -67,7 +88,9 @@ def _added(reading: Reading, node: Node, rank: int | None) -> Value:
     values = alike(reading, [term.args[0] if term.op == "neg" else term for term in node.args], rank)
     signs = [" - " if term.op == "neg" else " + " for term in node.args]
     text = "".join(sign + value.at(Binding.PRODUCT) for sign, value in zip(signs, values, strict=True))
-    return values[0].saying(text[3:] if signs[0] == " + " else "-" + text[3:], Binding.SUM)
+    return max(values, key=lambda value: value.rank).saying(
+        text[3:] if signs[0] == " + " else "-" + text[3:], Binding.SUM
+    )
 
 
 @rule("mul", "dot")
@@ -258,6 +281,18 @@ def _called(reading: Reading, node: Node, rank: int | None) -> Value:
     return meaning(reading, node, rank) or unknown(reading, node, rank)
 
 
+@rule("under")
+def _averaged(reading: Reading, node: Node, rank: int | None) -> Value:
+    """Moments over different variables or laws cannot be told apart in claim text."""
+    moment, below = node.args
+    if len({part.args[1] for tree in reading.trees for part in tree.walk() if part.op == "under"}) > 1:
+        return unknown(reading, node, rank)
+    subject = below.args[0] if below.op == "rel" else below.args[-1] if below.op == "apply" else below
+    if subject.is_atom and subject.stem in moment.symbols() and (below != subject or subject.stem != "theta"):
+        reading.random.add(subject.stem)
+    return reading.lower(moment, rank)
+
+
 def _function(reading: Reading, name: str, arguments: Sequence[Node]) -> Value:
     if name in ("max", "min") and len(arguments) > 1:
         return Value(f"{name}({', '.join(scalar(v, 'this').text for v in alike(reading, arguments, 0))})")
@@ -288,9 +323,8 @@ def _function(reading: Reading, name: str, arguments: Sequence[Node]) -> Value:
 
 
 def _whole(reading: Reading, node: Node) -> str:
-    for part in node.walk():
-        if part.is_atom:
-            reading.mark(scalar(reading.lower(part, 0), "this"), "natural")
+    for atom in atoms(node):
+        reading.mark(scalar(reading.lower(atom, 0), "this"), "natural")
     return scalar(reading.lower(node, 0), "this").text
 
 
@@ -356,6 +390,8 @@ def _related(reading: Reading, node: Node, rank: int | None) -> Value:
         return reading.lower(
             make("and", *(Node("rel", pair, sign) for pair, sign in zip(pairs, signs, strict=False)))
         )
+    if node.text == "\\notin":
+        return reading.lower(node._replace(text="\\in")).inside("not ")
     if node.text not in RELATIONS:
         raise Abstract
     sign = RELATIONS[node.text]
@@ -368,11 +404,15 @@ def _related(reading: Reading, node: Node, rank: int | None) -> Value:
     return Value(f"{a.text} {sign} {b.text}", binding=Binding.RELATION)
 
 
-@rule("and")
-def _conjunction(reading: Reading, node: Node, rank: int | None) -> Value:
-    return Value(" and ".join(reading.lower(arg).text for arg in node.args), binding=Binding.RELATION)
+@rule("and", "or", "not")
+def _logical(reading: Reading, node: Node, rank: int | None) -> Value:
+    values = [reading.lower(arg) for arg in node.args]
+    texts = [
+        value.text if arg.op == "rel" else f"({value.text})" for arg, value in zip(node.args, values, strict=True)
+    ]
+    return Value("not " * (node.op == "not") + f" {node.op} ".join(texts), binding=Binding.RELATION)
 
 
-@rule("tuple", "set", "given", "dots", "infinity")
+@rule("tuple", "set", "given", "dots", "infinity", "union", "meet", "without")
 def _abstract(reading: Reading, node: Node, rank: int | None) -> Value:
     raise Abstract

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lemmacheck.notes.context.declarations import mentioned
-from lemmacheck.notes.context.facts import INDICES
+from lemmacheck.notes.context.facts import INDICES, atoms
 from lemmacheck.notes.formulas.tree import INFINITY, NOTHING, ONE, TWO, ZERO, Node, make, sym
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.reading import Abstract, Bound, Reading, Rule, rule
@@ -87,6 +87,41 @@ def _end(reading: Reading, node: Node) -> str:
     if node in (INFINITY, make("neg", INFINITY)):
         return "inf" if node == INFINITY else "-inf"
     return scalar(reading.lower(node, 0), "a limit").text
+
+
+@_or_whole("between")
+def _between(reading: Reading, node: Node, rank: int | None) -> Value:
+    primitive, *ends = node.args
+    named = [end.args[0] for end in ends if end.op == "rel"]
+    ends = [end.args[1] if end.op == "rel" else end for end in ends]
+    integrals = [part.args[0] for tree in reading.trees for part in tree.walk() if part.op == "integral"]
+    own = sorted(
+        primitive.symbols() - {name for end in ends for name in end.symbols()} - {"e", "pi"}, key="xtyzus".find
+    )
+    candidates = [v for v in (*named, *integrals) if v in primitive.walk()] or [sym(name) for name in reversed(own)]
+    if not candidates or any(INFINITY in end.walk() for end in ends):
+        raise Abstract
+    variable = reading.choices.pick(("notation", node), sorted(candidates, key=lambda v: v != sym("x")))
+    low, high = (primitive.substitute({variable: end}) for end in ends)
+    return reading.lower(make("add", high, make("neg", low)), rank)
+
+
+@_or_whole("lim")
+def _limit(reading: Reading, node: Node, rank: int | None) -> Value:
+    """At a finite point, an elementary function has its value there as its limit, if it has a value."""
+    variable, approach, body = node.args
+    target = approach.args[0].args[-1] if approach.op == "such" else INFINITY
+    elementary = {"num", "sym", "add", "neg", "mul", "dot", "div", "either"}
+    if INFINITY in target.walk() or not all(
+        part.op in elementary
+        or part.is_call("exp", "log", "sqrt", "sin", "cos")
+        or (part.op == "pow" and part.args[1].op == "num")
+        for part in body.walk()
+    ):
+        raise Abstract
+    if any(reading.scope.about("definition", atom) for atom in atoms(body)):
+        raise Abstract
+    return reading.lower(body.substitute({variable: target}), rank)
 
 
 @_or_whole("sup", "inf")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.context.facts import INDICES, SIZES, atoms, is_generic
-from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, Node, call, make
+from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, Node, call, make, relation, sym
 from lemmacheck.notes.formulas.vocabulary import RELATIONS
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.reading import Abstract, Reading, Variable
@@ -30,9 +31,10 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     condition = None
     if arguments[0].op == "given" and name != "cov":
         *arguments, condition = arguments[0].args  # type: ignore[assignment]
-    if (name == "prob" and any(arg.op not in ("rel", "and") for arg in arguments)) or (
-        name != "prob" and len(arguments) > 1 + (name == "cov")
-    ):
+    if name == "prob":
+        arguments, condition = tuple(map(_event, arguments)), condition and _event(condition)
+        node = call(name, *arguments, *filter(None, [condition]))
+    elif len(arguments) > 1 + (name == "cov"):
         raise Abstract
     reading.random |= set(_random_symbols(reading, node))
     reading.averaging += 1
@@ -44,7 +46,7 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     reading.averages += 1
     first, last = values[0], values[-1]
     if name == "prob":
-        return Value(f"prob({' and '.join(value.text for value in values)}{given})")
+        return Value(f"prob({' and '.join(value.at(Binding(len(values) > 1)) for value in values)}{given})")
     if name == "expect":
         return first.saying(f"expect({first.text}{given})")
     if first.rank == 2 or first.rank != last.rank:
@@ -52,6 +54,26 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     function = "var" if len(values) == 1 and not first.rank else "cov"
     text = f"{function}({', '.join(value.text for value in values)}{given})"
     return Value(text, *(first.axes + last.axes or [None, None]), first.blame | last.blame)  # type: ignore[arg-type,misc]
+
+
+def _event(node: Node) -> Node:
+    """An event as a relation. A named one is that a random variable of its own is positive."""
+    match node:
+        case Node("rel" | "and"):
+            return node
+        case Node("sym", _, "Omega" | "S") | Node("set", ()):
+            return relation("=" if node.text else "<", ZERO, ZERO)
+        case Node("meet" | "tuple" | "mul" | "set" | "union", parts):
+            return make("or" if node.op == "union" else "and", *map(_event, parts))
+        case Node("without", (whole, part)):
+            return make("and", _event(whole), make("not", _event(part)))
+        case Node("pow", (event, Node("sym", _, "c" | "C"))) | Node("prime", (event,)):
+            return make("not", _event(event))
+        case Node("sym", _, name) if name.endswith("_bar"):
+            return make("not", _event(sym(name.removesuffix("_bar"))))
+        case _ if node.is_atom and node.stem[0] in "ABCDEFH":
+            return relation(">", node.substitute({sym(node.stem): sym("in_" + node.stem)}), ZERO)
+    raise Abstract
 
 
 def is_random(reading: Reading, atom: Node) -> bool:
@@ -76,6 +98,7 @@ def _random_symbols(reading: Reading, node: Node) -> Iterator[str]:
     ]
     known += [atom for atom in free if "averaged" in reading.scope.traits(atom)]
     capitals = [atom for atom in free if atom.stem[0] in "UVWXYZ" and not reading.scope.about("rank", atom)]
+    known += [atom for atom in inside if atom.stem in reading.random or atom.stem.startswith("in_")]
     for atom in known + capitals or free:
         if reading.choices.pick(("random", atom.stem), [True, False]):
             yield atom.stem
@@ -97,6 +120,24 @@ def _outside(node: Node) -> Iterator[str]:
     elif not node.is_call(*MOMENTS) and node.op not in ("apply", "opaque"):
         for arg in node.args:
             yield from _outside(arg)
+
+
+def distributed(reading: Reading, quantity: Node, law: Node) -> str:
+    """The relation that a quantity, built from others, has a normal law."""
+    if law.op != "apply" or law_name(law.args[0]) != "normal" or len(law.args) != 3:
+        raise Misfit("it states a law")
+    reading.random |= {atom.stem for atom in _with_definitions(reading, quantity) if is_random(reading, atom)}
+    reading.averaging += 1
+    value = reading.lower(quantity)
+    reading.averaging -= 1
+    reading.averages += 1
+    if value.text.partition("[")[0] in reading.variables:
+        raise Misfit("it states a law")
+    try:
+        drawn = _normal(reading, value, Node("law", law.args[1:]), of_entries=False)[0]
+    except Abstract:
+        raise Misfit("it states a law") from None
+    return f"distributed({value.text}, {drawn.rpartition(' ~ ')[2]})"
 
 
 def draw(reading: Reading, variable: Variable) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 Key = tuple[str, Hashable]  # the kind of question, and what it is about
 MAX_ATTEMPTS = 40
+MAX_STEPS = 4000  # over all attempts
 
 
 class Misfit(Exception):
@@ -24,11 +25,19 @@ class Choices:
     def __init__(self, answers: Mapping[Key, int]) -> None:
         self.answers = dict(answers)
         self.asked: dict[Key, int] = {}
+        self.usual: dict[Key, int] = {}
         self.progress = 0
 
-    def pick(self, key: Key, options: Sequence[T]) -> T:
+    def pick(self, key: Key, options: Sequence[T], usual: int | None = None) -> T:
+        """Options past the first `usual` ones go against the notes, and are a last resort."""
+        self.usual[key] = len(options) if usual is None else usual
         self.asked[key] = max(len(options), self.asked.get(key, 0))
         return options[min(self.answers.get(key, 0), len(options) - 1)]
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether a symbol is read against the way that the notes use it."""
+        return any(n >= self.usual.get(key, n + 1) and key[0] == "rank" for key, n in self.answers.items())
 
     def others(self, key: Key) -> list[dict[Key, int]]:
         """These answers, with each other answer to one question."""
@@ -38,21 +47,25 @@ class Choices:
 def fitting(read: Callable[[Choices], T], fixed: Mapping[Key, int], attempts: int = MAX_ATTEMPTS) -> T:
     """The first reading that fits, following up the misfits that came furthest. Raises the first misfit if none does."""
     order = count()
-    queue = [(0, 0, next(order), dict(fixed))]
+    queue = [(0, 0, 0, next(order), dict(fixed))]
     tried: set[frozenset[tuple[Key, int]]] = set()
     misfits: list[Misfit] = []
-    while queue and len(misfits) < attempts:
-        choices = Choices(heapq.heappop(queue)[-1])
+    steps = 0
+    while queue and len(misfits) < attempts and steps < MAX_STEPS:
+        cost, *_, answers = heapq.heappop(queue)
+        choices = Choices(answers)
         try:
             return read(choices)
         except Misfit as misfit:
             misfits.append(misfit)
+            steps += choices.progress
             suspects = [
                 key for key in reversed(choices.asked) if key in misfit.blamed and key not in choices.answers
             ]
-        for key in sorted(suspects, key=lambda key: key[0] in ("definition", "shape")):
+        for key in sorted(suspects, key=lambda key: key[0] != "definition"):
             for answers in choices.others(key):
                 if (frozen := frozenset(answers.items())) not in tried:
                     tried.add(frozen)
-                    heapq.heappush(queue, (-choices.progress, len(answers), next(order), answers))
+                    price = cost + (answers[key] >= choices.usual[key])
+                    heapq.heappush(queue, (price, -choices.progress, len(answers), next(order), answers))
     raise misfits[0]

@@ -60,11 +60,15 @@ def lower(
         try:
             return _claim(Reading(scope, choices, trees, bare=bare), link, premise)
         except Abstract:
-            raise Misfit("it speaks of sets, lists or infinity", choices.asked) from None
+            raise Misfit("it speaks of sets, lists or infinity", _optional(choices)) from None
         except (IllFormed, CycleError) as error:
-            raise Misfit(str(error).partition("\n")[0], choices.asked) from None
+            raise Misfit(str(error).partition("\n")[0], _optional(choices)) from None
 
     return fitting(read, answers, attempts)
+
+
+def _optional(choices: Choices) -> list[Key]:
+    return [key for key in choices.asked if key[0] in ("definition", "law", "hypothesis", "independent")]
 
 
 def _claim(reading: Reading, link: Node, premise: Node | None) -> Lowered:

@@ -7,9 +7,10 @@ from lemmacheck.notes.lowering.values import placeholder
 
 # The first trait of a square matrix decides its domain.
 _SQUARE = {
-    "diagonal": "diagonal", "orthogonal": "orthogonal", "pd": "pd", "psd": "psd", "scale": "pd", "rooted": "pd",
+    "diagonal": "diagonal", "orthogonal": "orthogonal", "orthonormal": "orthogonal", "pd": "pd", "psd": "psd", "scale": "pd", "rooted": "pd",
     "symmetric": "symmetric",
 }  # fmt: skip
+_EXCLUSIVE = {"diagonal", "orthogonal", "orthonormal", "projector", "pd", "psd"}
 _USUALLY_POSITIVE = {"sigma", "tau"}
 _USUALLY_COVARIANCES = {"Sigma", "Omega"}
 
@@ -33,6 +34,8 @@ def declaration(reading: Reading, variable: Variable) -> tuple[list[str], list[s
         return [f"{name}: integer({least}, inf)"], conditions
     if value.rank == 0 and low == (">", "0") and not high:
         return [f"{name}: positive()"], []
+    if "natural" in traits and not low:
+        low = (">=", "0")
     ends = f"{low[1] if low else '-inf'}, {high[1] if high else 'inf'}" if low or high else ""
     conditions = [f"{name} {sign} {end}" for sign, end in filter(None, (low, high)) if "=" not in sign]
     conditions += [f"sum({name}) == 1"] * (value.rank == 1 and "weights" in traits)
@@ -46,10 +49,10 @@ def _matrix(reading: Reading, variable: Variable, traits: set[str]) -> list[str]
     size = placeholder(rows)
     if reading.sizes.find(rows) != reading.sizes.find(cols):
         return [f"{name}: stiefel({size}, {placeholder(cols)})"] if "orthonormal" in traits else []
+    if exclusive := next((word for word in variable.traits if word in _EXCLUSIVE), None):
+        traits -= _EXCLUSIVE - {exclusive}  # The nearest one counts.
     if "projector" in traits:
         return [f"{name}_rank: integer(1, {size})", f"{name}: projector({size}, {name}_rank)"]
-    if "orthonormal" in traits:
-        traits.add("orthogonal")
     if variable.atom.stem.partition("_")[0] in _USUALLY_COVARIANCES:
         traits.add("scale")
     return [f"{name}: {domain}({size})" for word, domain in _SQUARE.items() if word in traits][:1]
@@ -77,6 +80,8 @@ def _bounds(reading: Reading, variable: Variable, traits: set[str]) -> tuple[tup
         return below or (">=", "0"), above or ("<=", "1")
     if variable.opaque and (atom.op in ("norm", "bars") or atom.is_call("var")) and variable.value.rank == 0:
         return (">=", "0"), None
+    if variable.opaque and atom.op == "apply" and atom.args[0].text in ("p", "q", "P") and variable.value.rank == 0:
+        return (">", "0"), None
     tacit = {"rooted", "scale"} & traits or atom.stem.partition("_")[0] in _USUALLY_POSITIVE
     if (
         tacit

@@ -4,6 +4,7 @@ from lemmacheck import language
 from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.formulas.tree import BINDERS, NOTHING, Node, call, joined, make, relation
 from lemmacheck.notes.formulas.vocabulary import VAGUE_RELATIONS
+from lemmacheck.notes.lowering import chance
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.reading import Reading
 from lemmacheck.notes.lowering.values import Binding
@@ -16,12 +17,16 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
     left, right = link.args
     if link.text in VAGUE_RELATIONS:
         raise Misfit(f"{link.text} states no exact relation")
-    if link.text == "\\sim" or (_is_law(left) and _is_law(right) and len(left.args) == 3):
-        return reading.lower(_same_law(reading, left, right)).text, False
+    if link.text == "\\sim" and not _is_law(left):
+        return chance.distributed(reading, left, right), False
+    if _is_law(left) and _is_law(right) and (link.text == "\\sim" or len(left.args) == 3):
+        if left.args[0] != right.args[0] or len(left.args) != len(right.args):
+            raise Misfit("it states a law")
+        left, right, link = make("tuple", *left.args[1:]), make("tuple", *right.args[1:]), link._replace(text="=")
     if left.op == right.op == "tuple" and len(left.args) == len(right.args) and link.text == "=":
-        return reading.lower(
-            make("and", *(relation("=", *pair) for pair in zip(left.args, right.args, strict=True)))
-        ).text, False
+        pairs = list(zip(left.args, right.args, strict=True))
+        differing = [(a, b) for a, b in pairs if a != b] or pairs
+        return reading.lower(joined("and", [relation("=", a, b) for a, b in differing])).text, False
     if (inner := _peeled(link)) and reading.choices.pick(("peel", None), [True, False]):
         while deeper := _peeled(inner):
             inner = deeper
@@ -42,12 +47,6 @@ def _unsigned(node: Node) -> Node:
 
 def _is_law(node: Node) -> bool:
     return node.op == "apply" and law_name(node.args[0]) is not None
-
-
-def _same_law(reading: Reading, left: Node, right: Node) -> Node:
-    if left.op == right.op == "apply" and left.args[0] == right.args[0] and len(left.args) == len(right.args):
-        return joined("and", [relation("=", a, b) for a, b in zip(left.args[1:], right.args[1:], strict=True)])
-    raise Misfit("it states a law")
 
 
 def _peeled(link: Node) -> Node | None:

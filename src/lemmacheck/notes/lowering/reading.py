@@ -4,6 +4,7 @@ import keyword
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import NamedTuple
 
 from lemmacheck.language.registry import FUNCTIONS
@@ -13,7 +14,7 @@ from lemmacheck.notes.formulas.tree import Node, identifier
 from lemmacheck.notes.lowering.choices import Choices, Misfit
 from lemmacheck.notes.lowering.values import Sizes, Value
 
-MAX_STEPS = 3000
+MAX_STEPS = 1500
 
 Rule = Callable[["Reading", Node, int | None], Value]
 RULES: dict[str, Rule] = {}
@@ -89,9 +90,8 @@ class Reading:
             taken = {*self.names.values(), *self.loops}
             if not (node.is_atom and name in self.declared.shapes):
                 taken |= {*FUNCTIONS, *self.declared.shapes, *self.declared.functions, "inf", "pi", "assume"}
-            while name in taken or keyword.iskeyword(name):
-                name += "_"
-            self.names[node] = name
+            variants = (name + suffix for suffix in chain(["", "_"], map("_{}".format, count(2))))
+            self.names[node] = next(one for one in variants if one not in taken and not keyword.iskeyword(one))
         return self.names[node]
 
     @contextmanager

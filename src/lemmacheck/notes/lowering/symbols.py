@@ -7,22 +7,26 @@ from lemmacheck.notes.context.conventions import conventional, law_name
 from lemmacheck.notes.context.declarations import mentioned
 from lemmacheck.notes.context.facts import INDICES, SIZES, Fact, atoms, is_generic, key
 from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, call, identifier, make, sym
+from lemmacheck.notes.formulas.vocabulary import ORDERS
 from lemmacheck.notes.lowering.choices import Key, Misfit
 from lemmacheck.notes.lowering.reading import Abstract, Reading, Variable, rule
 from lemmacheck.notes.lowering.values import Binding, Size, Value, misfit, placeholder
 
 SQUARE = {"psd", "pd", "projector", "orthogonal", "diagonal", "symmetric", "square"}
 _DENSITIES = {"p", "q", "P", "pi"}  # p(x) and p(y) are different functions
+MAX_NESTING = 5  # of definitions
 _ANY = sym("i")
 
 
 def meaning(reading: Reading, node: Node, rank: int | None) -> Value | None:
     """What `node` is defined to be, if this reading uses a definition of it."""
-    if node in reading.undefined or len(reading.expanding) > 8:
+    if node in reading.undefined or len(reading.expanding) >= MAX_NESTING:
         return None
+    if node in reading.expanded and reading.name(node) in reading.definitions and not reading.bound:
+        return reading.definitions[reading.name(node)].saying(reading.name(node))
     options = list(dict.fromkeys(_bodies(reading, node)))
     choice: Key = ("definition", node)
-    if not options or (body := reading.choices.pick(choice, [*options, None])) is None:
+    if not options or (body := reading.choices.pick(choice, [*options, None], len(options))) is None:
         return None
     if reading.name(node) in reading.variables and not reading.bound:
         return None  # It is in use already, as a free variable.
@@ -49,7 +53,12 @@ def _bodies(reading: Reading, node: Node) -> Iterator[Node]:
     usual = conventional(node) if node.op == "apply" else []
     facts = [*usual, *facts] if node.args and law_name(node.args[0]) else [*facts, *usual]
     busy = {node, *reading.expanding}
+    is_recursive = node.op == "sub" and any(
+        other.op == "sub" and other.stem == node.stem for other in reading.expanding
+    )
     for fact in facts:
+        if is_recursive and fact.subject != node:
+            continue
         if (body := _instance(fact, node)) is not None and not busy.intersection(body.walk()):
             yield body
     if node.op == "sym" and node.text.endswith("_bar"):
@@ -66,7 +75,7 @@ def _instance(fact: Fact, node: Node) -> Node | None:
     patterns, given = _parameters(head), _parameters(node)
     if head.op != node.op or head.args[:1] != node.args[:1] or len(patterns) != len(given):
         return None
-    if not (is_generic(head) or (head.op == "apply" and head.args[0].text not in _DENSITIES)):
+    if not (is_generic(head) or (head.op == "apply" and head.args[0].stem not in _DENSITIES)):
         return None
     values = {}
     for pattern, value in zip(patterns, given, strict=True):
@@ -93,7 +102,7 @@ def _has_members(reading: Reading, base: Node) -> bool:
 @rule("sym")
 def _symbol(reading: Reading, node: Node, rank: int | None) -> Value:
     if node.text not in reading.declared.shapes:
-        if node.text == "pi" and reading.choices.pick(("constant", node), [True, False]):
+        if node.text == "pi" and reading.choices.pick(("constant", node), [True, False], 1):
             return Value("pi", blame=frozenset({("constant", node)}))
         if node.text in ("I", "ones") and (node.text == "ones" or not reading.scope.about("definition", node)):
             return _constant(node, reading.sizes.new())
@@ -143,11 +152,12 @@ def _declare(reading: Reading, variable: Variable) -> None:
 def _shaped(reading: Reading, atom: Node, name: str, expected: int | None) -> Value:
     shapes = reading.scope.about("shape", atom)
     choice: Key = ("shape", atom)
-    if shapes and atom not in reading.undefined and reading.choices.pick(choice, [True, False]):
+    if shapes and atom not in reading.undefined and reading.choices.pick(choice, [True, False], 1):
         with suppress(Abstract):
             sizes = [_size(reading, size, choice) for size in shapes[0].value.args] + [None, None]
             return Value(name, sizes[0], sizes[1], frozenset({choice}))
-    axes = reading.choices.pick(("rank", key(atom)), ranks(reading, atom, expected))
+    hints = {digit for fact in reading.scope.about("rank", atom) if fact.near for digit in fact.value.text}
+    axes = reading.choices.pick(("rank", key(atom)), ranks(reading, atom, expected), len(hints) or None)
     rows, cols = (reading.sizes.new() if axes > n else None for n in (0, 1))
     return Value(name, rows, cols, frozenset({("rank", key(atom))}))
 
@@ -166,7 +176,7 @@ def ranks(reading: Reading, atom: Node, expected: int | None) -> list[int]:
     traits = reading.scope.traits(atom)
     if SQUARE.intersection(traits) or "orthonormal" in traits:
         suggested.insert(0, 2)
-    if any(fact.firm and fact.near and fact.value.text != "0" for fact in facts):
+    if suggested[:1] != [0] and any(fact.firm and fact.near and fact.value.text != "0" for fact in facts):
         return list(dict.fromkeys([*filter(None, suggested), *([2] if atom.stem[0].isupper() else [1])]))
     is_capital = atom.stem[0].isupper() and len(atom.stem.partition("_")[0]) not in (3, 4)
     is_matrix = is_capital and "matrices" in reading.scope.topics and not {"random", "averaged"} & set(traits)
@@ -231,15 +241,16 @@ def _member(reading: Reading, node: Node, expected: int | None) -> Value:
         return entry(reading, symbol(reading, base, None), indices)
     name = reading.name(base)
     known = reading.variables[name].value.rank if name in reading.variables else None
+    used_alone = any(base in atoms(tree) for tree in reading.trees)
     if known is None and (reading.scope.about("shape", base) or reading.scope.about("rank", base)):
-        known = ranks(reading, base, None)[0]
+        suggested = ranks(reading, base, None)[0]
+        known = suggested if used_alone or suggested >= len(indices) else None
     choice: Key = ("rank", key(generic))
     likeliest = known - len(indices) if known and known >= len(indices) else expected
     options = ranks(reading, generic, likeliest) if len(indices) == 1 else [0]
     axes = reading.choices.pick(choice, options) + len(indices)
     if axes > 2:
         raise Abstract
-    used_alone = any(base in atoms(tree) for tree in reading.trees)
     if known == axes or (known is None and (axes == len(indices) or not used_alone)):
         array = _array(reading, base, generic, axes) if known is None else symbol(reading, base, axes)
     else:
@@ -305,6 +316,8 @@ def _position(reading: Reading, index: Node, size: int) -> str:
 @rule("apply")
 def _applied(reading: Reading, node: Node, rank: int | None) -> Value:
     head, *arguments = node.args
+    if head.stem in ORDERS and head.stem not in reading.declared.shapes:
+        raise Misfit("it is asymptotic")
     if head.text in reading.declared.functions:
         return Value(f"{head.text}({', '.join(reading.lower(arg).text for arg in arguments)})")
     if head.text in reading.declared.shapes and len(arguments) == 1:
@@ -312,12 +325,23 @@ def _applied(reading: Reading, node: Node, rank: int | None) -> Value:
     with suppress(Abstract):
         if (value := meaning(reading, node, rank)) is not None:
             return value
+        if head.stem in _DENSITIES and head.op == "sym" and (joint := _by_joint_densities(node)) != node:
+            return reading.lower(joint, 0)
         if head.op == "prime" and len(arguments) == 1 and arguments[0].op == "sym":
             return reading.lower(make("derivative", arguments[0], make("apply", head.args[0], arguments[0])))
     return unknown(reading, node, rank)
 
 
-@rule("opaque", "lim", "argmax", "argmin")
+def _by_joint_densities(density: Node) -> Node:
+    """p(x | y) is p(x, y) / p(y), and the order of the arguments does not matter."""
+    head, first = density.args[:2]
+    joint = make("apply", head, *sorted(set(_parameters(density))))
+    if first.op != "given":
+        return joint
+    return make("div", joint, make("apply", head, *sorted(set(_parameters(make("apply", head, first.args[1]))))))
+
+
+@rule("opaque", "argmax", "argmin")
 def unknown(reading: Reading, node: Node, rank: int | None) -> Value:
     """A term as a variable of its own. What holds for every value of it holds whatever it means."""
     names = node.symbols()

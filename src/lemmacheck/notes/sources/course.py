@@ -129,6 +129,8 @@ class _Document:
 
     def include(self, name: str, suffix: str, site: Token) -> list[Token]:
         folders = [*self.folders, *(path.parent for path in reversed(self.open))]
+        root = self.course.root.resolve()
+        folders += [above for above in self.folders[0].resolve().parents if above.is_relative_to(root)]
         candidates = [folder / (name + ending) for folder in folders for ending in (suffix, "")]
         path = next((candidate for candidate in candidates if os.path.isfile(candidate)), None)
         self.includes += path is not None

@@ -16,6 +16,7 @@ _REWRITES = [
     (r"(?<![\\`])(`+)[^`\n]+\1", " "),  # code
     (r"\[([^\[\]\n]*)\]\((?:[/#.]|https?:|[\w-]+\.\w+)[^()\s]*\)", r"\1"),  # links
     (r"(?m)^[ \t]*(?:>[ \t]?)+(?=[^&\n]*$)(?<![^>\s])", ""),  # quotations
+    (r"(?m)^ {0,4}(?:\*|\d+\.|-(?= +(?:[A-Za-z]{2}|\$|\*))) +(?=[A-Za-z]{2}|[$*\[]|[aA] )", r"\\item "),
     (r"\\([_*])", r"\1"),
     (r"(?<!\S)\\\\([(\[])(?=[^\d])|\\\\([)\]])", r"\\\1\2"),  # \\( and \\[, escaped for Markdown
     (r"(?<![^\s(])\$(?=\d[\d,.]*[kKM]?(?:[ ,.;)][^$\n\\=^_]*(?:$|\s\$\d)|$))", "USD "),  # prices
@@ -36,6 +37,7 @@ def markdown_tokens(text: str, file: str) -> list[Token]:
         if block.type == "heading_open":
             lines[first] = _heading(int(block.tag[1]))
         elif block.type == "fence" and block.info.strip("{} ") == "math":
+            lines[first:end] = ["" if re.match(r"\s*:\w+:", line) else line for line in lines[first:end]]
             lines[first] = lines[end - 1] = "$$"
         elif block.type == "fence" and block.info.startswith(("{prf:", "{note", "{admonition", "{=")):
             lines[first] = lines[end - 1] = ""
