@@ -234,7 +234,7 @@ def singular(m: int, n: int, rank: int) -> Chart:
     return Chart(blocks, lambda values, left, right: _sandwich(_frame(left), values, _frame(right)))
 
 
-def conditioned(values: Array, max_condition: Array | int) -> Array:
+def conditioned(values: Array, max_condition: Array | float) -> Array:
     """A positive spectrum, with the small values raised until none is `max_condition` times another."""
     sizes = above_zero(values)
     result: Array = np.maximum(sizes, sizes.max(0, initial=0) / max_condition)

@@ -36,7 +36,7 @@ from lemmacheck.math import (
     vector,
 )
 
-MOMENTS = "Second moments: standard"
+MOMENTS = "Moments of random vectors, as in Anderson (1958)"
 SAMPLE = "The sample covariance: Wishart (1928)"
 BESSEL = "Bessel's correction: Gauss (1823)"
 ISSERLIS = "Isserlis's theorem: Isserlis (1918)"
@@ -171,7 +171,7 @@ def clipping_helps_in_operator_norm(Sigma: Term, S: Term) -> Statement:
     return opnorm((S + absm(S)) / 2 - Sigma) <= opnorm(S - Sigma)
 
 
-@claim(cite="Perturbation of the inverse: the Neumann series (1877)", Sigma=pd(d), E=symmetric(d))
+@claim(cite="The Neumann series: Neumann (1877)", Sigma=pd(d), E=symmetric(d))
 def error_of_the_precision_matrix(Sigma: Term, E: Term) -> Statement:
     """While the error is below the least eigenvalue, the inverse is stable too."""
     least = define("least", eigvals(Sigma)[-1])

@@ -28,7 +28,7 @@ PENROSE = "The Moore–Penrose conditions: Moore (1920), Penrose (1955)"
 REVERSE_ORDER = "The reverse-order law: Greville (1966)"
 KRONECKER = "The Kronecker product: Zehfuss (1858)"
 ROTH = "Roth's column lemma: Roth (1934)"
-TRACE = "The cyclic property of the trace: standard"
+TRACE = "The cyclic property of the trace, as in Horn and Johnson (1985)"
 GOLDEN_THOMPSON = "The Golden–Thompson inequality: Golden (1965), Thompson (1965)"
 
 m, n, p = size("m"), size("n"), size("p")

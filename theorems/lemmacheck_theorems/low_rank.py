@@ -123,7 +123,7 @@ def range_finder(A: Term, Omega: Term) -> Statement:
     return norm(A - proj(A @ Omega) @ A) ** 2 <= sum(sigma[r:] ** 2) + norm(missed) ** 2
 
 
-@claim(cite="Stechkin's lemma, for singular values: Stechkin (1955)", A=matrix(m, n))
+@claim(cite="Stechkin's lemma (1955), with the constant in Foucart and Rauhut (2013)", A=matrix(m, n))
 def small_nuclear_norm_is_nearly_low_rank(A: Term) -> Statement:
     """The error of the best approximation of rank r falls like the nuclear norm over √r."""
     return 4 * r * sum(svdvals(A)[r:] ** 2) <= nucnorm(A) ** 2

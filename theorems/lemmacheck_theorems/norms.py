@@ -24,7 +24,7 @@ from lemmacheck.math import (
 
 HOLDER = "Hölder's inequality: Rogers (1888), Hölder (1889)"
 MINKOWSKI = "Minkowski's inequality: Minkowski (1896)"
-EQUIVALENCE = "The equivalence of norms: standard"
+EQUIVALENCE = "The equivalence of norms, as in Horn and Johnson (1985)"
 SCHATTEN = "Schatten norms: von Neumann (1937), Schatten (1950)"
 SCHUR = "Schur's bounds on the operator norm: Schur (1911)"
 RADIUS = "The spectral radius: Gelfand (1941)"

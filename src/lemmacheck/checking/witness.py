@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +13,7 @@ from flint import arb, ctx, fmpq
 
 from lemmacheck.evaluate import Array, Exact, Meaning, Point, Undecided
 from lemmacheck.evaluate.exact.scalars import Real, differ, fraction, rational, tidy
+from lemmacheck.evaluate.interpreter import Interpreter
 from lemmacheck.language import Node, Proposition, Undefined, apply, number, plain, substitute, to_latex, to_text
 from lemmacheck.language.logic import RELATIONS
 from lemmacheck.language.sizes import is_integer_symbol
@@ -51,7 +52,7 @@ class Witness:
             with suppress(Undecided):  # evaluated in the judge's order, so that the eigenvectors are the judge's
                 all(map(ev, (*meaning.proposition.hypotheses, meaning.proposition.goal)))
             values |= _chosen_eigenvectors(proposition, ev)
-            sides = _sides(ev, _deciding_relation(ev, proposition.goal))
+            sides = _sides(ev, deciding_relation(ev, proposition.goal, lambda part: ev(plain(part))))
         return cls(values, sides, point)
 
 
@@ -93,7 +94,7 @@ def _chosen_eigenvectors(proposition: Proposition, ev: Exact) -> dict[str, Any]:
     }
 
 
-def _deciding_relation(ev: Exact, statement: Node) -> Node:
+def deciding_relation(ev: Interpreter, statement: Node, holds: Callable[[Node], bool]) -> Node:
     """The first relation that fails, or else the last."""
     statement = unnamed(statement)
     parts = list(statement.args)
@@ -103,8 +104,8 @@ def _deciding_relation(ev: Exact, statement: Node) -> Node:
     if statement.op in RELATIONS or not parts:
         return statement
     if statement.op != "implies":
-        parts = [next((part for part in parts[:-1] if not ev(plain(part))), parts[-1])]
-    return _deciding_relation(ev, parts[-1])
+        parts = [next((part for part in parts[:-1] if not holds(part)), parts[-1])]
+    return deciding_relation(ev, parts[-1], holds)
 
 
 def _sides(ev: Exact, relation: Node) -> tuple[Side, ...]:

@@ -27,7 +27,9 @@ _TINY = 1e-300
 # Operations that err by more than rounding, and how near two sides with one of them count as equal.
 _APPROXIMATE = {"integral_over": 1e-10, "series_over": 1e-10, "search_over": 1e-4}
 # Operations whose result may be small only because larger terms cancel.
-_CANCELLING = frozenset({"neg", "abs", "T", "sum", "max", "index", "diag", "eigvals", "svdvals", "sort", "cumsum"})
+_CANCELLING = frozenset(
+    {"neg", "abs", "norm", "T", "sum", "max", "index", "diag", "eigvals", "svdvals", "sort", "cumsum"}
+)
 
 
 def _size(ev: Floats, tree: Node) -> Array:
