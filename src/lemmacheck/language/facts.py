@@ -138,6 +138,8 @@ def is_nonnegative(tree: Node) -> bool:
         case "variable":
             domain = tree.domain
             return is_nonnegative(domain.args[-2]) if domain.op in BOXES else domain.op in ("positive", "simplex")
+        case "random":
+            return tree.domain.op in _NONNEGATIVE_LAWS
         case "*" | "@" if tree.args[0] is tree.args[1] and (tree.op == "*" or not tree.shape):
             return True
         case "+" | "*" | "/" | "@" | "stack" | "kron":
@@ -156,6 +158,9 @@ def is_nonnegative(tree: Node) -> bool:
     return tree.op in _NEVER_NEGATIVE
 
 
+_NONNEGATIVE_LAWS = frozenset(
+    {"uniform", "exponential", "gamma_law", "beta_law", "chisquare", "bernoulli", "binomial", "poisson"}
+)
 _NEVER_NEGATIVE = frozenset(
     {
         "number",

@@ -13,7 +13,7 @@ from lemmacheck.language.errors import IllFormed
 
 # A symbol's only argument is its domain or law, so a tree carries all that is known about it.
 SYMBOLS = frozenset({"variable", "random", "bound"})
-AVERAGES = {"prob", "expect"}
+AVERAGES = {"prob", "expect", "var", "cov", "distributed"}
 
 
 class Node:

@@ -1,0 +1,137 @@
+"""From a proposition with random quantities to one over for-all variables alone."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+
+from lemmacheck import math as m
+from lemmacheck.chance import arbitrary
+from lemmacheck.chance.conditioning import filled_in, unconditioned
+from lemmacheck.chance.laws import law, standardised
+from lemmacheck.chance.routes import reduced
+from lemmacheck.chance.trees import averages, fresh, randoms, replace
+from lemmacheck.language import (
+    IllFormed,
+    Node,
+    Proposition,
+    Term,
+    apply,
+    conjuncts,
+    plain,
+    rebuild,
+    transform,
+    walk,
+)
+from lemmacheck.language.domains import Domain
+from lemmacheck.language.laws import is_law
+from lemmacheck.language.membership import conditions
+from lemmacheck.language.registry import operation
+from lemmacheck.language.sizes import SIZE_DOMAIN, constant
+from lemmacheck.language.terms import term
+
+# A probability, marked so that a verdict can say how small the ones that it saw were.
+operation("observed", lambda p: ())
+# A value by quadrature, and the average to sample where quadrature cannot be made rigorous.
+operation("attempt", lambda value, average: value.node.shape)
+
+
+@dataclass(frozen=True)
+class Lowered:
+    proposition: Proposition
+    continuous: tuple[Node, ...]  # variables that stand for a draw from a continuous law
+
+
+def lower(proposition: Proposition) -> Lowered:
+    """A random quantity outside any average becomes a variable over its support."""
+    goal = _with_laws_compared(proposition.goal)
+    nodes = list(walk(*proposition.symbols, *proposition.hypotheses, goal))
+    if any(tree.op == "distributed" for tree in nodes):
+        raise IllFormed("`distributed` can be claimed, but not assumed or denied; declare a law with `~` instead")
+    stated = [averaged(tree) for tree in proposition.hypotheses]
+    implied = [averaged(tree) for symbol in nodes if symbol.op == "random" for tree in _requirements(symbol)]
+    goal, possible = arbitrary.on_one_atom(averaged(goal))
+    # Beside a goal about one draw, a hypothesis is about that draw. Beside any other, it holds almost surely.
+    hypotheses = [
+        *(_almost_surely(arbitrary.on_every_atom(tree)) for tree in implied),
+        *possible,
+        *(tree if goal.is_random else _almost_surely(tree) for tree in map(arbitrary.on_every_atom, stated)),
+    ]
+    symbols = dict.fromkeys(symbol for tree in (goal, *hypotheses) for symbol in randoms(tree))
+    supports = [_in_support(symbol) for symbol in symbols]
+    parts = tuple(part for tree in (*supports, *hypotheses) for part in conjuncts(drawn(tree)))
+    roots = (*map(averaged, proposition.variables), *parts, goal := drawn(goal))
+    variables = tuple(tree for tree in walk(*roots) if tree.op == "variable")
+    return Lowered(Proposition(variables, parts, goal), tuple(drawn(s) for s in symbols if not law(s).integer))
+
+
+@functools.lru_cache(maxsize=1024)
+def averaged(tree: Node) -> Node:
+    """A tree with each average taken, as far as the exact routes go."""
+
+    def over_atoms(part: Node) -> Node:
+        return arbitrary.summed(part.args[0]) if part.op in ("prob", "expect") else part
+
+    def by_routes(part: Node) -> Node:
+        if part.op == "held_over":
+            return filled_in(part)
+        if part.op not in ("prob", "expect"):
+            return part
+        value = reduced(part.args[0])
+        added = set(walk(value)) - set(walk(part))
+        if any(new.op in ("integral_over", "series_over") for new in added) and not added & {*averages(value)}:
+            value = apply("attempt", value, part)
+        return apply("observed", value) if part.op == "prob" and part.args[0].is_random else value
+
+    return plain(transform(transform(standardised(plain(unconditioned(tree))), over_atoms), by_routes))
+
+
+def drawn(tree: Node) -> Node:
+    """A tree with a variable for each draw that is outside an average."""
+    tree = arbitrary.on_one_atom(tree)[0]
+    return plain(replace(tree, {symbol: _stand_in(symbol) for symbol in randoms(tree)}))
+
+
+def _stand_in(symbol: Node) -> Node:
+    known = law(symbol)
+    lo, hi = (Term(drawn(term(end).node)) for end in known.support)
+    variable = arbitrary.box(list(Term(symbol).shape), lo, hi).member(symbol.data)
+    return (m.floor(variable + 0.5) if known.integer else variable).node
+
+
+def _in_support(symbol: Node) -> Node:
+    known, x = law(symbol), Term(symbol)
+    lo, hi = known.support
+    return (term(known.density(x)) > 0 if known.integer else (x > lo) & (x < hi)).node
+
+
+def _almost_surely(statement: Node) -> Node:
+    return (
+        apply("<=", averaged(apply("prob", apply("not", statement))), term(0).node)
+        if statement.is_random
+        else statement
+    )
+
+
+def _requirements(symbol: Node) -> list[Node]:
+    """What its law asks of the parameters and the sizes."""
+    plain_size = (axis.op == "variable" and axis.domain is SIZE_DOMAIN or constant(axis) for axis in symbol.shape)
+    sizes = [
+        plain((Term(axis) >= 1).node) for axis, known in zip(symbol.shape, plain_size, strict=True) if not known
+    ]
+    return [*conditions(symbol), *sizes]
+
+
+def _with_laws_compared(goal: Node) -> Node:
+    """Two laws are equal if, in every direction, their distribution functions are."""
+    if goal.op in ("and", "or", "implies", "all_over"):
+        start = goal.op in ("implies", "all_over")
+        return rebuild(goal, [*goal.args[:start], *map(_with_laws_compared, goal.args[start:])])
+    if goal.op != "distributed":
+        return goal
+    x, model = (fresh(Domain(part, "random"), goal) if is_law(part) else Term(part) for part in goal.args)
+    if x.shape:
+        direction = arbitrary.box(list(x.shape)).member("_".join(["direction", *map(str, x.shape)]))
+        x, model = m.sum(direction * x), m.sum(direction * model)
+    threshold = m.real().member("threshold")
+    return plain((m.prob(x <= threshold) == m.prob(model <= threshold)).node)

@@ -1,0 +1,73 @@
+"""Means in closed form: of polynomials, of exponentials and of powers."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from lemmacheck import math as m
+from lemmacheck.chance.laws import law
+from lemmacheck.chance.routes import polynomials
+from lemmacheck.chance.routes.contraction import NoRoute
+from lemmacheck.chance.routes.normals import quadratic
+from lemmacheck.chance.routes.summaries import are_normal
+from lemmacheck.chance.trees import leaves, randoms, replace
+from lemmacheck.language import Node, Term, facts
+from lemmacheck.language.terms import term
+from lemmacheck.language.tree import ONE
+
+
+def polynomial(x: Node) -> Term:
+    """The mean over those symbols in which a tree is a polynomial. The others stay random."""
+    symbols = frozenset(s for s in leaves(x) if polynomials.degree(x, frozenset([s])) < float("inf"))
+    if not symbols:
+        raise NoRoute
+    return polynomials.mean(x, symbols)
+
+
+def exponential(x: Node) -> tuple[Term, Term]:
+    """For exp(y) * g, a factor and what is left to average. A linear y shifts the normal entries of g."""
+    factors = list(x.args) if x.op == "*" else [x, ONE]
+    exponent = next((f.args[0] for f in factors if f.op == "exp" and f.is_random and not f.shape), None)
+    if exponent is None or any(s.domain.is_random for s in randoms(exponent)):
+        raise NoRoute
+    rest = factors[factors[0].args[:1] == (exponent,) and factors[0].op == "exp"]
+    symbols = frozenset(randoms(exponent))
+    if rest.is_random and not are_normal(exponent):
+        raise NoRoute
+    if polynomials.degree(exponent, symbols) <= 1:
+        slopes = {s: polynomials.coefficient(exponent, symbols, s) for s in randoms(exponent)}
+        total = polynomials.coefficient(exponent, symbols) + m.sum(_generating(s, t) for s, t in slopes.items())
+        return m.exp(total), Term(replace(rest, {s: (Term(s) + t).node for s, t in slopes.items()}))
+    if rest.is_random:
+        raise NoRoute
+    form = quadratic(exponent)
+    precision = m.eye(form.b.shape[0]) - 2 * form.A  # the mean is finite just where its logarithm is defined
+    return m.exp(form.c + (form.b @ m.inv(precision) @ form.b - m.sum(m.log(m.eigvals(precision)))) / 2), Term(rest)
+
+
+def _generating(symbol: Node, t: Term) -> Term:
+    if (generating := law(symbol).generating) is None:
+        raise NoRoute
+
+    def total(part: Term) -> Term:
+        return m.sum(total(part[i]) for i in m.range(part.shape[0])) if part.shape else generating(part)
+
+    return total(t)
+
+
+def power(x: Node) -> Term:
+    """A fixed power of the size of one symbol."""
+    base, p = x, term(1)
+    while base.op in ("sqrt", "**", "/") and not base.shape:
+        if base.op == "/" and base.args[0] is ONE:
+            base, p = base.args[1], -p
+        elif base.op == "sqrt" or (base.op == "**" and not base.args[1].is_random):
+            base, p = base.args[0], p * (Term(base.args[1]) if base.op == "**" else Fraction(1, 2))
+        else:
+            raise NoRoute
+    symbol = base.args[0] if base.op == "abs" else base
+    if symbol.op != "random" or symbol.shape or symbol.domain.is_random or not facts.is_nonnegative(base):
+        raise NoRoute
+    if (moment := law(symbol).power) is None:
+        raise NoRoute
+    return moment(p)

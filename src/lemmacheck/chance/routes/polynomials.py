@@ -1,0 +1,252 @@
+"""Random arrays as polynomials in independent entries, for every size at once.
+
+A monomial is a product of indexed factors, as in `einsum`. Indices below the number of axes are the entry's own, and
+the others are summed. Its mean is a sum over the ways to group its random factors, with a cumulant for each group.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from lemmacheck import math as m
+from lemmacheck.chance.laws import law
+from lemmacheck.chance.routes.contraction import Factor, NoRoute, contract, total
+from lemmacheck.chance.trees import folded, over, provided
+from lemmacheck.language import IllFormed, Node, Term, apply, number, sizes, walk
+from lemmacheck.language.terms import term
+from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
+
+Monomial = tuple[Factor, ...]
+Polynomial = dict[Monomial, Fraction]
+Symbols = frozenset[Node]
+
+_MOST_TERMS = 2000
+_MOST_GROUPINGS = 20_000
+_HIGHEST_POWER = 16
+
+
+def _collected(terms: Iterable[tuple[Sequence[Factor], Fraction]], axes: int) -> Polynomial:
+    """Like terms together. Sorting the factors and renaming the summed indices makes most of them look alike."""
+    found: Polynomial = {}
+    for factors, c in terms:
+        names = {i: i for i in range(axes)}
+        ordered = sorted(factors, key=lambda f: (f[0].digest, [min(i, axes) for i in f[1]]))
+        key = tuple((x, tuple(names.setdefault(i, len(names)) for i in indices)) for x, indices in ordered)
+        found[key] = found.get(key, Fraction(0)) + c
+        if len(found) > _MOST_TERMS:
+            raise NoRoute
+    return {key: c for key, c in found.items() if c}
+
+
+def _product(axes: int, *parts: tuple[Polynomial, Sequence[int]]) -> Polynomial:
+    """A product of polynomials, with the index that each of their axes takes."""
+
+    def renamed(position: int, monomial: Monomial) -> list[Factor]:
+        own = parts[position][1]
+        apart = 1000 * (position + 1)
+        return [(x, tuple(own[i] if i < len(own) else apart + i for i in indices)) for x, indices in monomial]
+
+    if math.prod(len(p) for p, _ in parts) > _MOST_GROUPINGS:
+        raise NoRoute
+    choices = itertools.product(*(p.items() for p, _ in parts))
+    return _collected(
+        (
+            (
+                [f for k, (monomial, _) in enumerate(choice) for f in renamed(k, monomial)],
+                math.prod(c for _, c in choice),
+            )
+            for choice in choices
+        ),
+        axes,
+    )
+
+
+def _atom(tree: Node) -> Polynomial:
+    if (value := sizes.constant(tree)) is not None:
+        return {(): value} if value else {}
+    return {((tree, tuple(range(len(tree.shape)))),): Fraction(1)}
+
+
+def _sum(tree: Node, parts: Iterable[Polynomial], symbols: Symbols) -> Polynomial:
+    """Fixed terms become one factor, so that they cancel before they are multiplied and not after."""
+    found = _collected((item for part in parts for item in part.items()), len(tree.shape))
+    fixed = {key: c for key, c in found.items() if not _drawn(key, symbols)}
+    if len(fixed) < 2:
+        return found
+    return {key: c for key, c in found.items() if key not in fixed} | _atom(written(fixed, tree.shape).node)
+
+
+def _drawn(monomial: Monomial, symbols: Symbols) -> list[Factor]:
+    return [factor for factor in monomial if factor[0] in symbols]
+
+
+@functools.lru_cache(maxsize=4096)
+def _expanded(tree: Node, symbols: Symbols) -> Polynomial:  # noqa: C901
+    if tree in symbols or symbols.isdisjoint(tree.free):
+        return _atom(tree)
+    n, args = len(tree.shape), tree.args
+    own = range(n)
+
+    def part(arg: Node, indices: Sequence[int] | None = None) -> tuple[Polynomial, Sequence[int]]:
+        return _expanded(arg, symbols), own[: len(arg.shape)] if indices is None else indices
+
+    def spread(arg: Node, sign: int) -> Polynomial:
+        ones = [part(m.ones(Term(axis)).node, [i]) for i, axis in enumerate(tree.shape) if not arg.shape]
+        return _product(n, part(arg), part(number(sign)), *ones)
+
+    match tree.op:
+        case "+" | "-":
+            return _sum(tree, [spread(args[0], 1), spread(args[1], 1 if tree.op == "+" else -1)], symbols)
+        case "neg":
+            return spread(args[0], -1)
+        case "*":
+            return _product(n, *map(part, args))
+        case "/" if symbols.isdisjoint(args[1].free):
+            return _product(n, part(args[0]), part(apply("/", ONE, args[1])))
+        case "**" if not args[1].shape and (k := sizes.constant(args[1])) in range(1, _HIGHEST_POWER + 1):
+            base = part(args[0])
+            return functools.reduce(lambda p, _: _product(n, (p, own), base), range(int(k) - 1), base[0])
+        case "matrix_power" if (k := sizes.constant(args[1])) in range(1, _HIGHEST_POWER + 1):
+            return _expanded(functools.reduce(functools.partial(apply, "@"), args[:1] * int(k)), symbols)
+        case "@":
+            rows = len(args[0].shape) - 1
+            return _product(n, part(args[0], [*own[:rows], n]), part(args[1], [n, *own[rows:]]))
+        case "T":
+            return _product(n, part(args[0], own[::-1]))
+        case "sum":
+            return _product(0, part(args[0], range(len(args[0].shape))))
+        case "diag" if n == 1:
+            return _product(1, part(args[0], [0, 0]))
+        case "diag":
+            return _product(2, part(args[0]), part(m.eye(Term(tree.shape[0])).node))
+        case "index":
+            return _product(n, *itertools.starmap(part, _selection(tree)))
+        case "stack":
+            units = [term([int(i == j) for j in range(len(args))]).node for i in range(len(args))]
+            rows_ = [_product(n, part(x, own[1:]), part(unit)) for x, unit in zip(args, units, strict=True)]
+            return _sum(tree, rows_, symbols)
+        case "sum_over" | "stack_over" if args[0].domain.args[2] is ONE:
+            rounds = _by_rounds(args[0], _expanded(args[1], symbols), len(args[1].shape))
+            return _product(n, (rounds, own if tree.op == "stack_over" else [n, *own]))
+    raise NoRoute
+
+
+def _selection(tree: Node) -> list[tuple[Node, list[int]]]:
+    """Indexing, as a product with rows of the identity."""
+    x, *keys = tree.args
+    kept, summed = itertools.count(), itertools.count(len(tree.shape))
+    indices, selectors = [], []
+    for key, length in itertools.zip_longest(keys, x.shape):
+        if key is None or (key.op == "slice" and key.args == (ZERO, length)):
+            indices.append(next(kept))
+        else:
+            indices.append(i := next(summed))
+            selectors.append((m.eye(Term(length))[Term(key)].node, [next(kept), i] if key.op == "slice" else [i]))
+    return [(x, indices), *selectors]
+
+
+def _by_rounds(index: Node, body: Polynomial, axes: int) -> Polynomial:
+    """The body of a loop, with the rounds along a new first axis."""
+
+    def stacked(x: Node, indices: tuple[int, ...]) -> Factor:
+        moved = tuple(i + 1 for i in indices)
+        if index not in x.free:
+            return x, moved
+        try:
+            return over("stack", Term(index), x), (0, *moved)
+        except IllFormed:  # its shape changes from round to round
+            raise NoRoute from None
+
+    start, stop, _ = map(Term, index.domain.args)
+    every = m.ones(m.maximum(stop - start, 0)).node, (0,)
+    return _collected((([every, *itertools.starmap(stacked, key)], c) for key, c in body.items()), axes + 1)
+
+
+def degree(tree: Node, symbols: Symbols) -> float:
+    """The degree of a tree in some symbols, and infinity if it is no polynomial that can be written out."""
+    try:
+        return max((len(_drawn(key, symbols)) for key in _expanded(tree, symbols)), default=0)
+    except NoRoute:
+        return math.inf
+
+
+def written(polynomial: Polynomial, shape: tuple[Node, ...]) -> Term:
+    return total(((contract(key, len(shape)), c) for key, c in polynomial.items()), shape)
+
+
+def coefficient(tree: Node, symbols: Symbols, *taken: Node) -> Term:
+    """The array that multiplies these symbols, in a scalar polynomial."""
+    shape = tuple(axis for symbol in taken for axis in symbol.shape)
+    terms = []
+    for key, c in _expanded(tree, symbols).items():
+        if [x for x, _ in _drawn(key, symbols)] == list(taken):
+            indices = [i for _, own in _drawn(key, symbols) for i in own]
+            names = {i: indices.index(i) for i in indices}
+            fixed = [(x, tuple(names.get(i, i + len(shape)) for i in own)) for x, own in key if x not in symbols]
+            fixed += [(m.ones(Term(axis)).node, (k,)) for k, axis in enumerate(shape)]
+            fixed += [(m.eye(Term(shape[k])).node, (names[i], k)) for k, i in enumerate(indices) if names[i] != k]
+            terms.append((fixed, c))
+    return _guarded(written(_collected(terms, len(shape)), shape), tree, symbols)
+
+
+@functools.lru_cache(maxsize=1024)
+def _moment(symbol: Node, r: int) -> Term:
+    cumulants = ((k, folded(term(law(symbol).cumulant(k)))) for k in range(1, r + 1))
+    parts = [
+        (c * _moment(symbol, r - k), Fraction(math.comb(r - 1, k - 1))) for k, c in cumulants if c.node is not ZERO
+    ]
+    return folded(total(parts, ())) if r else term(1)
+
+
+def _groupings(drawn: list[Factor]) -> Iterator[list[tuple[Node, list[Factor]]]]:
+    """Each way to split random factors into groups of one symbol, with the weight of each group."""
+    if not drawn:
+        yield []
+        return
+    first, *rest = drawn
+    symbol, twins = first[0], [k for k, factor in enumerate(rest) if factor[0] is first[0]]
+    for size in range(len(twins) + 1) if symbol.shape else [len(twins)]:
+        weight = folded(term(law(symbol).cumulant(size + 1))) if symbol.shape else _moment(symbol, size + 1)
+        for chosen in itertools.combinations(twins, size) if weight.node is not ZERO else ():
+            group = weight.node, [first, *(rest[k] for k in chosen)]
+            for others in _groupings([factor for k, factor in enumerate(rest) if k not in chosen]):
+                yield [group, *others]
+
+
+def _averaged(key: Monomial, c: Fraction, symbols: Symbols, axes: int) -> Iterator[tuple[list[Factor], Fraction]]:
+    """Within a group all indices agree. Two of the entry's own are tied by the identity."""
+    for grouping in _groupings(_drawn(key, symbols)):
+        factors, weight = [factor for factor in key if factor[0] not in symbols], c
+        same: dict[int, int] = {}
+        for cumulant, group in grouping:
+            value = sizes.constant(cumulant)
+            weight, factors = weight * (value or 1), factors + [(cumulant, ())] * (value is None)
+            for length, *indices in zip(group[0][0].shape, *(own for _, own in group), strict=True):
+                first, *others = sorted({same.get(i, i) for i in indices})
+                factors += [(m.ones(Term(length)).node, (first,))]
+                factors += [(m.eye(Term(length)).node, (first, i)) for i in others if i < axes]
+                merged = {i: first for i in others if i >= axes}
+                same = {i: merged.get(j, j) for i, j in same.items()} | merged
+        yield [(x, tuple(same.get(i, i) for i in own)) for x, own in factors], weight
+
+
+def mean(tree: Node, symbols: Symbols) -> Term:
+    """The mean of a polynomial over some of its symbols. Raises NoRoute if it is too long to write."""
+    axes = len(tree.shape)
+    terms = (t for key, c in _expanded(tree, symbols).items() for t in _averaged(key, c, symbols, axes))
+    if len(listed := list(itertools.islice(terms, _MOST_GROUPINGS))) == _MOST_GROUPINGS:
+        raise NoRoute
+    return _guarded(written(_collected(listed, axes), tree.shape), tree, symbols)
+
+
+def _guarded(value: Term, tree: Node, symbols: Symbols) -> Term:
+    """A factor that has dropped out may still leave the whole undefined."""
+    kept = set(walk(value.node))
+    for x in dict.fromkeys(x for key in _expanded(tree, symbols) for x, _ in key):
+        if x not in kept and x.op not in (*SYMBOLS, "ones", "eye"):
+            value = provided(value, Term(x))
+    return value

@@ -1,0 +1,1 @@
+"""Monte Carlo, for the averages that have no exact route."""

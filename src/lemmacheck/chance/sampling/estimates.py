@@ -1,0 +1,39 @@
+"""Estimates with generous error bars. They steer the search, and confirm nothing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmacheck.chance.sampling import importance
+from lemmacheck.evaluate import Array, Floats
+from lemmacheck.language import Node
+
+_ERRORS = 4  # standard errors
+_UNSEEN = 10  # hits that a sample may lack by chance
+
+
+class Estimate(NamedTuple):
+    value: Array
+    low: Array
+    high: Array
+
+
+def summary(samples: Array, x: Node) -> Estimate:
+    """The samples run along the axis after those of x. The largest one shows what a heavy tail may still hold."""
+    axis, n = len(x.shape), samples.shape[len(x.shape)]
+    value = samples.mean(axis)
+    deviations = np.abs(samples - np.expand_dims(value, axis))
+    largest = deviations.max(axis, keepdims=True) + 1e-320
+    error = _ERRORS * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
+    if x.truth:
+        return Estimate(value, np.maximum(value - error, 0), np.minimum(value + error + _UNSEEN / n, 1))
+    return Estimate(value, value - error, value + error)
+
+
+def estimate(ev: Floats, x: Node, rng: np.random.Generator, samples: int, pilot: int) -> Estimate:
+    """The probability of an event or the mean of a quantity, in each case."""
+    proposal = importance.adapted(ev, x, rng, pilot) if x.truth else None
+    _, inner, logs = importance.sample(ev, x, proposal, rng, samples)
+    return summary(np.heaviside(-inner.margin(x), 0) * np.exp(logs) if x.truth else inner(x), x)
