@@ -54,7 +54,8 @@ def _towards(f: Scalar, middle: Real, end: Real | None, side: int) -> arb:
             path = Growth(scale / rate.exp(), exponent=Growth(rate, fmpq(1), fmpq(1)))
             return area(Tail(origin, path)(f) * path * Growth(abs(rate) * sign(unit)))
 
-    function, reached, total, best = analytic.function(f), middle, arb(0), None
+    function, reached, total = analytic.function(f), middle, arb(0)
+    best: arb | None = None
     if end is not None and function((acb(end),), False).is_finite():
         with suppress(Undecided):
             return side * analytic.quadrature(function, middle, end, total)
