@@ -48,11 +48,11 @@ def declare(name: str, domain: Domain) -> Term:
     return symbol
 
 
-def define(name: str, value: E) -> E:
-    """The same term under a name, which messages and reports then show."""
+def define(name: str, value: E, *arguments: Term) -> E:
+    """The same term under a name, which messages and reports then show. With arguments, it is typeset as a call."""
     if any(symbol.op == "bound" for symbol in value.node.free):
         return value
-    result: E = wrap(named(_identifier(name), value.node))
+    result: E = wrap(named(_identifier(name), value.node, *(x.node for x in arguments)))
     return result
 
 

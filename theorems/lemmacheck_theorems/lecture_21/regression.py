@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from lemmacheck import Term, declare, define, size
-from lemmacheck.language.terms import named
 from lemmacheck.math import design, norm, normal, positive, proj, rademacher, sqrt, uniform, vector
 
 n, m = size("n"), size("m")
@@ -18,7 +17,7 @@ class Fit(NamedTuple):
     f_oracle: Term
 
     def mse(self, f: Term) -> Term:
-        return Term(named("MSE", (norm(f - self.f_star) ** 2 / n).node, f.node))
+        return define("MSE", norm(f - self.f_star) ** 2 / n, f)
 
     @property
     def excess(self) -> Term:
