@@ -50,7 +50,7 @@ def number(name: str, value: Number, exact: bool) -> Array:
     """A finite number, as an array of one case."""
     if not isinstance(value, Real) or not math.isfinite(value):
         raise InvalidArgument(f"{name}={value!r} must be a finite number")
-    return np.array([Fraction(*np.array([value]).tolist())], object if exact else float)
+    return np.array([Fraction(np.array(value).item()) if exact else float(value)])
 
 
 def bounds(min_value: Number | None, max_value: Number | None, exact: bool) -> tuple[Array | None, Array | None]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -139,6 +139,7 @@ def _reflections_at_once(angles: Array) -> Array:
     return result
 
 
+@lru_cache(maxsize=256)  # a block keeps its places
 def _angles(d: int, r: int) -> Block:
     return Block((d, r), "angles", "lower")
 

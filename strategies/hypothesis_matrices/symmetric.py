@@ -7,7 +7,6 @@ and clustered eigenvalues, or by entries, which shrinks to small integers.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from hypothesis import strategies as st
@@ -17,8 +16,6 @@ from hypothesis_matrices import charts
 from hypothesis_matrices.arguments import Number, Size, condition, draw_nested, draw_size, number
 from hypothesis_matrices.charts import Array
 from hypothesis_matrices.drawing import draw_arrays, draw_member, finished
-
-_spectral = cache(charts.spectral)
 
 
 def _symmetrised(A: Array) -> Array:
@@ -36,7 +33,7 @@ def diagonal_matrices(draw: st.DrawFn, *, size: Size = None, exact: bool = False
 @st.composite
 def symmetric_matrices(draw: st.DrawFn, *, size: Size = None, exact: bool = False) -> Array:
     """Symmetric matrices, often singular or with repeated or clustered eigenvalues."""
-    chart = _spectral(draw_size(draw, "size", size))
+    chart = charts.spectral(draw_size(draw, "size", size))
     values, lower, rotated = draw_arrays(draw, chart.blocks, exact, options=1)
     if rotated % 2:
         return finished(chart.build(values, lower))
@@ -55,13 +52,14 @@ def matrices_with_eigenvalues(
     if np.array(given, object).ndim != 1 or not len(given):
         raise InvalidArgument(f"eigenvalues={given!r} must be a list of at least one number, or a strategy of such")
     values = np.array([number(f"eigenvalues[{k}]", value, exact) for k, value in enumerate(given)])
-    chart = _spectral(len(values))
+    chart = charts.spectral(len(values))
     return finished(chart.build(values, *draw_arrays(draw, chart.blocks[1:], exact)))
 
 
 def _semidefinite(draw: st.DrawFn, n: int, rank: int, max_condition: Number, exact: bool) -> Array:
     bound = condition(max_condition, exact)
-    values, lower, rotated = draw_arrays(draw, _spectral(n).blocks, exact, options=1)
+    chart = charts.spectral(n)
+    values, lower, rotated = draw_arrays(draw, chart.blocks, exact, options=1)
     values = charts.conditioned(values[:rank], bound)
     if not rotated % 2:
         # With G = [I; B], the nonzero eigenvalues of G (L L' + diag(values)) G' lie from min(values) to its trace.
@@ -69,7 +67,7 @@ def _semidefinite(draw: st.DrawFn, n: int, rank: int, max_condition: Number, exa
         A = (G @ (L @ L.T + np.diag(values[:, 0])) @ G.T)[..., None]
         if not rank or np.trace(A) <= bound * values.min():
             return _symmetrised(finished(A))
-    return finished(_spectral(n).build(np.concatenate([values, lower[rank:, 0] * 0]), lower))
+    return finished(chart.build(np.concatenate([values, lower[rank:, 0] * 0]), lower))
 
 
 @st.composite

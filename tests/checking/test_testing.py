@@ -98,7 +98,7 @@ def test_failure_shows_both_sides():
         "  X.T @ X @ beta == X.T @ y",
         "  X.T @ X @ beta = [1., 4.]",
         "  X.T @ y = [1., 2.]",
-        "  It misses by 0.33 of its terms; the tolerance is 1e-09.",
+        "  The relative error is 0.33, and the tolerance 1e-09.",
     ]
 
 
@@ -135,7 +135,7 @@ FAILURES = [
     (
         FIT.text,
         {"X": X, "y": Y, "beta": [[1], [0.5]]},
-        r"`beta` has the shape \(2, 1\), but the claim needs the shape",
+        r"`beta` has the shape \(2, 1\), but the claim needs d entries",
     ),
     (FIT.text, {"X": X, "y": Y[:2]}, r"`y` has the shape \(2,\), .* with n = 3"),
 ]

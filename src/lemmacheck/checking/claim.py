@@ -56,4 +56,5 @@ class Claim:
         """Test the claim on floating-point results. A name may be a variable, or a definition to override."""
         from lemmacheck.checking.testing import assert_holds
 
+        __tracebackhide__ = True
         assert_holds(self, arrays, tolerance)

@@ -16,6 +16,8 @@ from lemmacheck.language.tree import AVERAGES, node
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+__tracebackhide__ = True  # pytest then points at the user's call
+
 
 def deterministic(claim: Claim) -> Proposition:
     """The claim's proposition, if arrays alone can decide it."""
@@ -90,7 +92,7 @@ def _solved(axis: Node, length: int, counts: Mapping[Node, int]) -> dict[Node, i
 
 
 def _wrong_shape(symbol: Node, array: Array, counts: Mapping[Node, int]) -> AssertionError:
-    wanted = f"the shape ({', '.join(map(to_text, symbol.shape))})" if symbol.shape else "one number"
+    wanted = " by ".join(map(to_text, symbol.shape)) + " entries" if symbol.shape else "one number"
     known = ", ".join(f"{size.data} = {value}" for size, value in counts.items() if size in symbol.free)
     return AssertionError(
         f"`{symbol.data}` has the shape {array.shape}, but the claim needs {wanted}" + (known and f", with {known}")

@@ -83,7 +83,7 @@ def _explained(ev: _Tolerant, relation: Node) -> list[str]:
         return [*lines, "It is true, but the claim denies it."]
     if relation.op == "!=":
         return lines
-    return [*lines, f"It misses by {margin + ev.tolerance:.2g} of its terms; the tolerance is {ev.tolerance:g}."]
+    return [*lines, f"The relative error is {margin + ev.tolerance:.2g}, and the tolerance {ev.tolerance:g}."]
 
 
 def _written(tree: Node) -> str:
