@@ -165,9 +165,21 @@ def test_a_statement_is_cut_at_its_relations(goal, pieces):
     [
         ("x: real(0, inf)", r"x \in {\left[ 0, \infty \right)}"),
         ("x: vector(n, -1, 1)", r"x \in {\left[ -1, 1 \right]}^{n}"),
-        ("x: integer(2, inf)", r"x \in \{2, \dots\}"),
+        ("x: integer(2, inf)", r"x \in \mathbb{Z}_{\ge 2}"),
         ("x: matrix(n + 1, 2)", r"x \in \mathbb{R}^{\mathopen{(}n + 1\mathclose{)} \times 2}"),
     ],
 )
 def test_a_domain_keeps_its_bounds(declaration, latex):
     assert typeset.preamble(parse(f"{declaration}; x == x")) == {"For all": [latex]}
+
+
+@pytest.mark.parametrize(
+    ("term", "latex"),
+    [
+        ("sum(x[0] for j in range(n))", r"\sum_{j = 1}^{n} \, {x}_{1}"),
+        ("sum(j for j in range(n))", r"\sum_{j = 0}^{n - 1} \, j"),
+        ("2 * (1 / 3)", r"2 \cdot \frac{1}{3}"),
+    ],
+)
+def test_a_formula_reads_as_it_would_in_a_book(term, latex):
+    assert typeset.pieces(parse(f"x: vector(n); {term} == 0").goal)[0] == latex

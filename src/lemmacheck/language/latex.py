@@ -54,7 +54,9 @@ def name_to_latex(name: str) -> str:
 
 def _bracket(text: str, left: str = "(", right: str = ")") -> str:
     tall = re.search(r"\\(frac|sum|prod|int|begin|binom)", text)
-    return rf"\left{left} {text} \right{right}" if tall else rf"\mathopen{{{left}}}{text}\mathclose{{{right}}}"
+    if tall:  # in a group, so that it is spaced as an ordinary symbol
+        return rf"{{\left{left} {text} \right{right}}}"
+    return rf"\mathopen{{{left}}}{text}\mathclose{{{right}}}"
 
 
 def _applied(symbol: str, *args: Node) -> Printed:
@@ -119,7 +121,7 @@ def _times(tree: Node) -> Printed:
         to_latex(a, Binding.PRODUCT),
         to_latex(b, Binding.ATOM if b.op == "neg" else Binding.PRODUCT),
     )
-    sign = r"\circ" if a.shape and b.shape else r"\cdot" if right[0].isdigit() else r"\,"
+    sign = r"\circ" if a.shape and b.shape else r"\cdot" if re.match(r"\d|\\frac\{\d", right) else r"\,"
     return f"{left} {sign} {right}", Binding.SUM if sign == r"\circ" else Binding.PRODUCT
 
 
@@ -178,10 +180,11 @@ def _transpose(tree: Node) -> Printed:
 
 
 def _loop(tree: Node) -> tuple[str, str, str, Node]:
-    """The index, first and last values, and body of a binder, shifted if the index is a subscript."""
+    """The index, first and last values, and body of a binder, shifted if the index is a subscript or only counts."""
     symbol, body = tree.args
     start, stop, step = symbol.domain.args
-    if any(part.op == "index" and any(symbol in key.free for key in part.args[1:]) for part in walk(body)):
+    keys = (key for part in walk(body) if part.op == "index" for key in part.args[1:])
+    if (start is ZERO and symbol not in body.free) or any(symbol in key.free for key in keys):
         body, start = substitute(body, {symbol: node("-", (symbol, ONE))}), sizes.combine("+", start, ONE)
     else:
         stop = sizes.combine("-", stop, ONE)
@@ -332,8 +335,8 @@ RULES: dict[str, Rule] = {
     "inf_over": _optimum("inf"),
     "integral_over": _integral,
     "series_over": _series,
-    "sum_over": _over(r"\sum_{%(j)s = %(first)s}^{%(last)s} %(body)s", Binding.SUM, Binding.PRODUCT),
-    "prod_over": _over(r"\prod_{%(j)s = %(first)s}^{%(last)s} %(body)s", Binding.SUM, Binding.PRODUCT),
+    "sum_over": _over(r"\sum_{%(j)s = %(first)s}^{%(last)s} \, %(body)s", Binding.SUM, Binding.PRODUCT),
+    "prod_over": _over(r"\prod_{%(j)s = %(first)s}^{%(last)s} \, %(body)s", Binding.SUM, Binding.PRODUCT),
     "max_over": _over(rf"\max_{{{_AMONG}}} %(body)s", Binding.SUM, Binding.PRODUCT),
     "min_over": _over(rf"\min_{{{_AMONG}}} %(body)s", Binding.SUM, Binding.PRODUCT),
     "stack_over": _over(r"\left( %(body)s \right)_{%(j)s = %(first)s}^{%(last)s}", Binding.POWER, Binding.OR),

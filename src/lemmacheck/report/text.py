@@ -98,7 +98,9 @@ def _values(witness: Witness) -> list[str]:
 
 def _point(title: str, witness: Witness) -> list[Line]:
     sides = [line for side in evaluated(witness) for line in aligned(side.text, side.value)]
-    return _block(title, _plain(_values(witness))) + _block("Both sides" if witness.values else title, _plain(sides))
+    return _block(title, _plain(_values(witness))) + _block(
+        "Both sides" if witness.values else title, _plain(sides)
+    )
 
 
 def _steps(result: Result) -> Iterator[Line]:

@@ -39,7 +39,6 @@ _ENTRY_LAWS = {
     "rademacher": r"\mathrm{Rademacher}",
     "uniform": r"\mathrm{Uniform}[0, 1]",
     "exponential": r"\mathrm{Exp}(1)",
-    "anylaw": r"\text{any law}",
 }
 
 
@@ -74,25 +73,22 @@ def _declaration(symbols: list[Node], domain: Node) -> str:
         return f"{names} {home}"
     low, high = map(to_latex, bounds)
     below, above = (end is not limit for end, limit in zip(bounds, UNBOUNDED, strict=True))
+    if domain.op == "integer" and below and above:
+        return rf"{names} \in \{{{low}, \dots, {high}\}}"
     if domain.op == "integer":
-        members = [low] * below + [r"\dots"] + [high] * above
-        return rf"{names} \in \{{{', '.join(members)}\}}"
+        return rf"{names} {home}_{{\ge {low}}}" if below else rf"{names} {home}_{{\le {high}}}"
     interval = rf"\left{'[' if below else '('} {low}, {high} \right{']' if above else ')'}"
     return rf"{names} \in " + home.removeprefix(r"\in ").replace(r"\mathbb{R}", f"{{{interval}}}")
 
 
 def _draw(symbols: list[Node], law: Node) -> str:
     names, shape = ", ".join(map(to_latex, symbols)), r" \times ".join(map(to_latex, symbols[0].shape))
-    if law.op not in _ENTRY_LAWS:
-        return rf"{names} \sim {to_latex(law)}"
-    if not shape:
-        return rf"{names} \sim {_ENTRY_LAWS[law.op]}"
-    entries = (
-        r"\text{ of any law}"
-        if law.op == "anylaw"
-        else rf"\text{{ with i.i.d. }} {_ENTRY_LAWS[law.op]} \text{{ entries}}"
-    )
-    return rf"{names} \in \mathbb{{R}}^{{{shape}}} {entries}"
+    if shape and law.op in _ENTRY_LAWS:
+        return (
+            rf"{names} \in \mathbb{{R}}^{{{shape}}} \text{{ with i.i.d. }} {_ENTRY_LAWS[law.op]} \text{{ entries}}"
+        )
+    within = rf"\text{{ in }} \mathbb{{R}}^{{{shape}}}" if shape else ""
+    return rf"{names} \sim {_ENTRY_LAWS.get(law.op) or to_latex(law)} {within}"
 
 
 def pieces(goal: Node) -> list[str]:
