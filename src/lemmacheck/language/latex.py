@@ -180,7 +180,7 @@ def _transpose(tree: Node) -> Printed:
 
 
 def _loop(tree: Node) -> tuple[str, str, str, Node]:
-    """The index, first and last values, and body of a binder, shifted if the index is a subscript or only counts."""
+    """The index, first and last values, and body of a binder, shifted if the index is a subscript or unused."""
     symbol, body = tree.args
     start, stop, step = symbol.domain.args
     keys = (key for part in walk(body) if part.op == "index" for key in part.args[1:])
