@@ -16,6 +16,7 @@ from lemmacheck.checking.witness import Witness
 from lemmacheck.evaluate import Meaning, Outcome
 from lemmacheck.hunt import METHODS, Budget, Case, Search, lessons, shrink
 from lemmacheck.language import IllFormed, Proposition, Spot, to_text
+from lemmacheck.language.tree import AVERAGES
 
 if TYPE_CHECKING:
     from lemmacheck.checking.store import Store
@@ -42,7 +43,7 @@ def check(claim: Claim, settings: Settings = Settings(), clock: Callable[[], flo
 
 def meaning_of(proposition: Proposition, seed: int = 0) -> Meaning:
     if not proposition.randoms and not any(
-        tree.op in ("prob", "expect", "var", "cov") for tree in proposition.nodes
+        tree.op.removesuffix("_given") in AVERAGES for tree in proposition.nodes
     ):
         return Meaning(proposition.plain)
     from lemmacheck import chance
@@ -77,7 +78,7 @@ class _Check:
             if self.settings.prove and (proved := self._proved()):
                 return proved
             self.search.run(self.budget)
-        if not self.referee.counterexample and self.budget.cases >= _FEW_CASES and not self.proposition.randoms:
+        if not self.referee.counterexample and self.budget.cases >= _FEW_CASES and not self.meaning.is_random:
             from lemmacheck.hunt.small import try_small_cases
 
             try_small_cases(self.search)
@@ -109,7 +110,7 @@ class _Check:
         causes = self.referee.undefined.values()
         known: dict[str, Any] = {
             "claim": self.claim,
-            "cases": len(tally.cases),
+            "cases": len(tally.cases) or self.referee.judged,
             "sizes": {symbol.data: extent for symbol, extent in tally.sizes.items()},
             "side_conditions": tuple(
                 dict.fromkeys(conditions.describe(self.proposition, cause) for cause in causes)
@@ -180,7 +181,10 @@ class _Check:
     def _survived(self) -> Result:
         details: dict[str, Any] = {}
         if found := lessons.tightest(self.search):
-            details = {"tightest": Witness.at(self.proposition, self.meaning, found[0]), "slack": found[1]}
+            details = {
+                "tightest": found[0] and Witness.at(self.proposition, self.meaning, found[0]),
+                "slack": found[1],
+            }
         if self.settings.prove:
             from lemmacheck.prove import prove_at_sizes
 

@@ -30,7 +30,7 @@ class Point:
 
     def under(self, meaning: Callable[..., Exact]) -> Exact:
         """An interpreter at this point, and at the current precision."""
-        ev = meaning(self.sizes, self.values, self.choice)
+        ev = meaning(self.sizes, {s: x for s, x in self.values.items() if s not in self.formulas}, self.choice)
         for symbol, tree in self.formulas.items():
             ev.memo[symbol] = ev(tree)
         return ev

@@ -15,6 +15,8 @@ from lemmacheck.language import Node, Proposition
 class Meaning:
     """The meaning of a plain proposition with no random quantity. `chance` extends it to the others."""
 
+    is_random = False
+
     def __init__(self, proposition: Proposition) -> None:
         self.proposition = proposition
 

@@ -11,15 +11,16 @@ from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.floats.margins import TIE
 from lemmacheck.hunt import draws
 from lemmacheck.hunt.referee import judged
-from lemmacheck.hunt.rounding import coarsenings
+from lemmacheck.hunt.rounding import coarsenings, wildness_of
 from lemmacheck.hunt.search import Search
 from lemmacheck.language import Node, Term, plain
 from lemmacheck.language.matrices import det
 
 _PROBES = 48
+_DEAREST = 30e6  # of a tightest case that is worth showing
 
 
-def tightest(search: Search) -> tuple[Point, float] | None:
+def tightest(search: Search) -> tuple[Point | None, float] | None:
     """For an inequality, the case that came closest to failing, and its relative slack: 0 if surely attained."""
     proposition = search.meaning.proposition
     goal = proposition.goal
@@ -28,16 +29,20 @@ def tightest(search: Search) -> tuple[Point, float] | None:
     if goal.op not in ("<", "<=", "<<") or search.tally.tightest is None:
         return None
     _, space, parameters = search.tally.tightest
-    rounded = coarsenings(parameters)
     with np.errstate(all="ignore"):
+        rounded = coarsenings(parameters)
         scores = space.score(rounded)
         slack = np.maximum(-scores.margin - TIE, np.finfo(float).eps)
         column = int(np.argmax(scores.met & (slack <= 1.5 * slack[-1])))
+        if space.judging_cost(wildness_of(rounded)[column]) > _DEAREST:
+            return None, float(slack[-1])
         case = judged(space, rounded[:, column], PRECISIONS[:2])
     if case is None or case.judgement.outcome not in (Outcome.HOLDS, Outcome.TIED) or np.isnan(slack[column]):
         return None
-    if goal is proposition.goal and not proposition.randoms:
-        strictly = certify(replace(proposition, goal=_strict(goal)), case.point, PRECISIONS[:2])
+    if goal is proposition.goal:
+        strictly = certify(
+            replace(proposition, goal=_strict(goal)), case.point, PRECISIONS[:2], search.meaning.exact
+        )
         if strictly.outcome is Outcome.FAILS:
             return case.point, 0.0
     return case.point, float(slack[column])

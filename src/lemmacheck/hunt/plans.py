@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from lemmacheck.language import Node, Proposition, Term, domains, plain
+from lemmacheck.language import Node, Proposition, Term, domains, plain, substitute
+from lemmacheck.language.arithmetic import norm, sqrt, sum_entries
 from lemmacheck.language.arrays import ones
 from lemmacheck.language.matrices import inv
+from lemmacheck.language.tree import ZERO
 
 # Domains that a constructed value has a fair chance to lie in.
 _ROOMY = frozenset({"real", "positive", "vector", "matrix", "design", "symmetric", "psd", "pd"})
+_LINEAR = frozenset(
+    {"*", "@", "neg", "T", "index", "diag", "trace", "sum", "mean", "sum_over", "abs", "max", "min"}
+)
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,13 @@ def _construct(proposition: Proposition, order: list[Node]) -> Plan:
     for hypothesis in sorted(proposition.hypotheses, key=lambda tree: tree.op != "=="):
         if hypothesis.op not in ("==", "<=", "<", "<<") or hypothesis.is_random:
             continue
-        slack = _slack(hypothesis, f"slack {len(slacks)}")
-        free = (v for v in order if v not in constructed and v not in in_bounds)
-        for variable, value in ((v, x) for v in free for x in _solutions(hypothesis, v, slack)):
-            if (variable.domain.op in _ROOMY or slack is None) and not depends(value, variable):
+        free = [v for v in order if v in hypothesis.free and v not in constructed and v not in in_bounds]
+        name = f"slack {len(slacks)}"
+        ways = ((v, value) for way in (_solutions, _rescalings) for v in free for value in way(hypothesis, v, name))
+        for variable, value in ways:
+            if not depends(value, variable):
                 constructed[variable] = value
-                slacks += [] if slack is None else [slack.node]
+                slacks += [symbol for symbol in value.free if symbol.data == name]
                 met.add(hypothesis)
                 break
     return Plan(constructed, tuple(slacks), frozenset(met))
@@ -69,12 +75,41 @@ def _slack(relation: Node, name: str) -> Term | None:
     return (domains.vector(shape[0], 0) if len(shape) == 1 else domains.matrix(shape[0], shape[1], 0)).member(name)
 
 
-def _solutions(relation: Node, variable: Node, slack: Term | None) -> Iterator[Node]:
-    low, high = map(Term, relation.args)
+def _solutions(relation: Node, variable: Node, name: str) -> Iterator[Node]:
+    (low, high), slack = map(Term, relation.args), _slack(relation, name)
+    if relation.op != "==" and (slack is None or variable.domain.op not in _ROOMY):
+        return
     targets = (high, low) if slack is None else (high - slack, low + slack)
     for side, target in zip((low, high), targets, strict=True):
         if (value := _isolate(side, variable, target)) is not None:
             yield plain(value.node)
+
+
+def _rescalings(relation: Node, variable: Node, name: str) -> Iterator[Node]:
+    """For a normalisation such as `trace(A) == 1`: any member of the domain, scaled to fit."""
+    if relation.op != "==" or variable.domain.op not in _ROOMY or any(side.shape for side in relation.args):
+        return
+    x = Term(variable)
+    for side, level in (relation.args, relation.args[::-1]):
+        if variable in level.free or level is ZERO:
+            continue
+        if len(x.shape) == 1 and side in (norm(x).node, (x @ x).node, (norm(x) ** 2).node, sum_entries(x**2).node):
+            radius = Term(level) if side.op == "norm" else sqrt(Term(level))
+            yield (radius * domains.unit(x.shape[0]).member(name)).node  # rational, where scaling would not be
+        elif _is_homogeneous(side, variable):
+            free = domains.Domain(variable.domain).member(name)
+            yield (free * (Term(level) / Term(substitute(side, {variable: free.node})))).node
+
+
+def _is_homogeneous(tree: Node, variable: Node) -> bool:
+    """Whether scaling a variable scales a tree by as much, in rational operations."""
+    inner = [arg for arg in tree.args if variable in arg.free]
+    if tree is variable or not inner:
+        return tree is variable
+    fits = len(inner) == len(tree.args) if tree.op in ("+", "-") else len(inner) == 1 and tree.op in _LINEAR
+    return (fits or (tree.op == "/" and inner == [tree.args[0]])) and all(
+        _is_homogeneous(x, variable) for x in inner
+    )
 
 
 def _isolate(side: Term, variable: Node, target: Term) -> Term | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -11,14 +11,14 @@ import numpy as np
 from lemmacheck.evaluate import Array, Judgement, Outcome, Point
 from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.floats.margins import TIE
-from lemmacheck.hunt.rounding import coarsenings, exactly, mended
+from lemmacheck.hunt.rounding import coarsenings, exactly, mended, wildness_of
 from lemmacheck.hunt.space import Scores, Space
 from lemmacheck.language import Node, Undefined
 
 Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 
 # The share of the search's work that each kind of case may take in exact arithmetic.
-_SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.1, "undefined": 0.02, "holds": 0.05}
+SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.07, "undefined": 0.02, "holds": 0.05}
 _SCREENED = 24
 _BLATANT = 1e-3
 _TAME = 2  # orders of magnitude
@@ -42,15 +42,16 @@ class Referee:
         self.unconfirmed: Case | None = None  # a plain violation in floats that the judge could not settle
         self.out_of_reach = False  # whether there was one at sizes too large to judge
         self.admitted = False  # whether the judge has seen a case meet the hypotheses with the goal defined
+        self.judged = 0  # how many such cases
         self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
-        self.spent = dict.fromkeys(_SHARES, 0.0)
+        self.spent = dict.fromkeys(SHARES, 0.0)
         self._seen: set[bytes] = set()
 
     def review(self, space: Space, parameters: Array, scores: Scores, allowance: float) -> Array:
         """Send the best suspects of a batch to the judge. Returns the cases whose margin proved to be noise."""
         margin = np.where(scores.met, scores.margin, -np.inf)
         clear = np.flatnonzero(margin > 3 * TIE)
-        significant = self._screen(space, parameters, margin, clear)
+        significant = self._screen(space, parameters, clear)
         kinds: dict[Kind, Array] = {
             "clear": significant,
             "strict": (np.abs(margin - TIE) < TIE / 2) & _can_fail_by_a_tie(space.meaning.proposition.goal),
@@ -59,25 +60,28 @@ class Referee:
             "holds": np.isfinite(margin) & (not self.admitted),
         }
         for kind, chosen in kinds.items():
-            if self.spent[kind] <= _SHARES[kind] * allowance and len(columns := np.arange(len(margin))[chosen]):
+            if self.spent[kind] <= SHARES[kind] * allowance and len(columns := np.arange(len(margin))[chosen]):
                 self._refer(space, parameters[:, self.rng.permutation(columns)[:64]], kind, allowance)
         return clear
 
-    def _screen(self, space: Space, parameters: Array, margin: Array, columns: Array) -> Array:
+    def _screen(self, space: Space, parameters: Array, columns: Array) -> Array:
         """The suspects whose margin stays put when every operation is rounded anew."""
         if len(columns) > _SCREENED:
-            ranked = columns[np.argsort(_wildness(parameters[:, columns]))]
+            ranked = columns[np.argsort(wildness_of(parameters[:, columns]))]
             half = _SCREENED // 2
             columns = np.concatenate([ranked[:half], self.rng.permutation(ranked[half:])[:half]])
         if not len(columns):
             return columns
-        self.spent["holds"] += 2 * space.work.of(3 * len(columns)) * self.admitted
-        again = space.score(np.tile(parameters[:, columns], 3), self.rng).margin.reshape(3, -1)
-        kept: Array = columns[np.abs(again - margin[columns]).max(0) < margin[columns] / 4]
+        self.spent["holds"] += 2 * space.work.of(4 * len(columns)) * self.admitted
+        # Relative to the sides alone, noise against an exact 0 would look like a steady margin of 1.
+        again = (
+            replace(space, by_terms=True).score(np.tile(parameters[:, columns], 4), self.rng).margin.reshape(4, -1)
+        )
+        kept: Array = columns[np.ptp(again, axis=0) <= np.abs(np.abs(again) - TIE).min(0) / 2]
         return kept
 
     def _refer(self, space: Space, candidates: Array, kind: Kind, allowance: float) -> None:
-        wildness = _wildness(candidates)
+        wildness = wildness_of(candidates)
         # Tame points make the best witnesses, but what floats cannot see is often far out.
         aim = 0 if kind in ("clear", "holds") or self.rng.random() < 0.3 else 40 ** self.rng.random()
         for column in np.argsort(np.abs(wildness - aim))[: 3 if kind in ("clear", "strict") else 1]:
@@ -85,18 +89,20 @@ class Referee:
             if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
                 continue
             tame = wildness[column] <= _TAME
-            cost = _cost(space, wildness[column])
+            cost = space.judging_cost(wildness[column])
             if cost > (_DEAREST if kind == "clear" and tame else _DEAREST / 100):
                 self.admitted |= kind == "holds" and tame  # on the word of floats, where the judge is out of reach
-                self.out_of_reach |= kind == "clear" and tame and space.meaning.exact_work(space.sizes) > _DEAREST
+                self.out_of_reach |= kind == "clear" and tame and space.exact_work > _DEAREST
                 return
             urgent = kind == "holds" or (kind == "clear" and tame) or (kind == "undefined" and not self.admitted)
-            if not urgent and self.spent[kind] + cost > _SHARES[kind] * allowance:
+            if not urgent and self.spent[kind] + cost > SHARES[kind] * allowance:
                 return
             self._seen.add(key)
             self.spent[kind] += cost
             case = self._examine(space, candidates[:, column], kind)
-            self.admitted |= kind == "holds" and case is not None and case.judgement.outcome is Outcome.UNDECIDED
+            if case and kind == "holds":
+                solved = tame and self._solves_equations(space, candidates[:, column])
+                self.admitted |= solved or case.judgement.outcome is Outcome.UNDECIDED
             if case and tame and self._is_unsettled(space, case, kind):
                 self.unconfirmed = self.unconfirmed or case
 
@@ -109,7 +115,7 @@ class Referee:
             alike = {"undefined": np.isnan(scores.margin), "holds": np.isfinite(scores.margin)}
             kept = alike.get(kind, scores.margin > (0 if kind == "strict" else 2 * TIE))
             columns = list(dict.fromkeys([*np.flatnonzero(kept & scores.met)[:1], rounded.shape[1] - 1]))
-        far_out = kind != "undefined" and _wildness(parameters[:, None])[0] > 10 * _TAME
+        far_out = kind != "undefined" and wildness_of(parameters[:, None])[0] > 10 * _TAME
         precisions = PRECISIONS if kind == "strict" or far_out else PRECISIONS[:2]
         case = None
         for column in columns:
@@ -121,13 +127,19 @@ class Referee:
     def _is_unsettled(self, space: Space, case: Case, kind: Kind) -> bool:
         outcome = case.judgement.outcome
         if kind == "strict":
-            return outcome is Outcome.TIED and not space.meaning.proposition.randoms
+            return outcome is Outcome.TIED and not space.meaning.is_random
         if kind != "clear" or case.parameters is None:
             return False
         unsolved = outcome is Outcome.UNMET and bool(space.equations)
-        return (outcome is Outcome.UNDECIDED or unsolved) and space.score(case.parameters[:, None]).margin[
-            0
-        ] > _BLATANT
+        blatant = space.score(case.parameters[:, None]).margin[0] > _BLATANT
+        return bool(blatant and (outcome is Outcome.UNDECIDED or unsolved))
+
+    def _solves_equations(self, space: Space, parameters: Array) -> bool:
+        """Whether floats meet the equations as only a true solution would, which need not be rational."""
+        if not space.equations:
+            return False
+        moved = parameters[:, None] * (1 + 1e-9 * self.rng.standard_normal((len(parameters), 4)))
+        return bool(space.score(moved).met.mean() < 0.5)
 
     def judge(self, space: Space, parameters: Array, precisions: tuple[int, ...] = PRECISIONS) -> Case | None:
         """Judge the exact point that a column of floats stands for."""
@@ -137,7 +149,8 @@ class Referee:
 
     def record(self, case: Case) -> None:
         outcome, cause = case.judgement.outcome, case.judgement.cause
-        self.admitted |= outcome in (Outcome.FAILS, Outcome.HOLDS, Outcome.TIED)
+        self.judged += outcome in (Outcome.FAILS, Outcome.HOLDS, Outcome.TIED)
+        self.admitted |= self.judged > 0
         if outcome is Outcome.FAILS:
             self.counterexample = self.counterexample or case
         elif cause is not None:
@@ -160,16 +173,3 @@ def _can_fail_by_a_tie(statement: Node) -> bool:
     if statement.op in ("and", "or", "all_over", "any_over"):
         return any(_can_fail_by_a_tie(part) for part in statement.args if part.truth)
     return statement.op not in ("==", "<=", "<<")
-
-
-def _cost(space: Space, wildness: float) -> float:
-    """Of judging a point. Far-flung parameters make long rationals, and each reflection lengthens them again."""
-    reflections = max((block.shape[-1] for _, block, _ in space.blocks if block.role == "angles"), default=1)
-    bits = (20 + 7 * wildness) * reflections
-    return space.meaning.exact_work(space.sizes) * (1 + 4 * bool(space.equations)) * (1 + (bits / 400) ** 1.5)
-
-
-def _wildness(parameters: Array) -> Array:
-    """How many orders of magnitude each case's parameters stray from 1."""
-    result: Array = np.abs(np.log10(np.abs(np.where(parameters == 0, 1.0, parameters)))).max(0, initial=0.0)
-    return result

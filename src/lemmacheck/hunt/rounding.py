@@ -17,6 +17,12 @@ from lemmacheck.language import Node, Undefined
 _MOST_ENTRIES = 100
 
 
+def wildness_of(parameters: Array) -> Array:
+    """How many orders of magnitude each case's parameters stray from 1."""
+    result: Array = np.abs(np.log10(np.abs(np.where(parameters == 0, 1.0, parameters)))).max(0, initial=0.0)
+    return result
+
+
 def to_digits(x: Array, digits: Array | int) -> Array:
     """Rounded to so many significant digits."""
     unit = 10.0 ** (np.floor(np.log10(np.abs(np.where(x == 0, 1.0, x)))) + 1 - digits)

@@ -156,10 +156,18 @@ class Search:
         if not space.dimension:
             return 1
         cost = space.cost
-        wanted = (
-            max(overheads * cost.per_batch, min(self.spent / 100, 3 * overheads * cost.per_batch)) / cost.per_case
+        wanted = overheads * np.clip(self.spent / 300, cost.per_batch, 5 * cost.per_batch) / cost.per_case
+        return int(
+            max(
+                1,
+                min(
+                    max(wanted, min(32, self.spent / 50 / cost.per_case)),
+                    _MOST_ENTRIES / cost.entries,
+                    self.budget.cases / 12,
+                    8192,
+                ),
+            )
         )
-        return int(max(1, min(wanted, _MOST_ENTRIES / cost.entries, self.budget.cases / 12, 8192)))
 
     def charge(self, work: float) -> None:
         self.spent += work

@@ -24,6 +24,8 @@ _GRIDS = np.array([1, 1, 2, 3, 4, 5, 7, 10, 12])
 
 
 def shrink(search: Search, case: Case) -> Case:
+    if case.space is None:
+        return case
     with np.errstate(all="ignore"):
         shrinker = _Shrinker(search, case)
         while shrinker.cut() or shrinker.hunt_below():
@@ -61,7 +63,7 @@ class _Shrinker:
             self.work -= 40 * len(failing) * space.dimension
             failing = failing[np.unique(guesses, return_index=True)[1]]
         for column in failing[:4]:
-            self.work -= space.meaning.exact_work(space.sizes)
+            self.work -= space.exact_work
             case = judged(space, candidates[:, column])
             if case and case.judgement.outcome is Outcome.FAILS:
                 if shorter := length(case.point) < length(self.case.point):

@@ -28,7 +28,7 @@ def try_small_cases(search: Search) -> None:
     """Tell the search's referee of a counterexample, if there is one among a few small cases."""
     drawn = (search.ladder.draw(search.rng, rung) for rung in _RUNGS)
     spaces = [space for sizes in drawn if sizes is not None and (space := search.space(sizes)).dimension]
-    if not spaces or (examples := int(_WORK / search.meaning.exact_work(spaces[-1].sizes))) < 2:
+    if not spaces or (examples := int(_WORK / spaces[-1].exact_work)) < 2:
         return
 
     def case_at(space: Space, values: Array) -> Case | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +22,8 @@ from lemmacheck.language import Node, Undefined
 from lemmacheck.language.domains import BOXES
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.text import UNBOUNDED
+
+_STEPWISE = ("rank", "sign", "floor", "mod")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,16 @@ class Space:
         return total
 
     @cached_property
+    def exact_work(self) -> float:
+        return self.meaning.exact_work(self.sizes)
+
+    def judging_cost(self, wildness: float) -> float:
+        """Far-flung parameters make long rationals, and each reflection lengthens them again."""
+        reflections = max((block.shape[-1] for _, block, _ in self.blocks if block.role == "angles"), default=1)
+        bits = (20 + 7 * wildness) * reflections
+        return self.exact_work * (1 + 4 * bool(self.equations)) * (1 + wildness / 8 + (bits / 400) ** 1.5)
+
+    @cached_property
     def hypotheses(self) -> list[Node]:
         """All that a case has yet to meet."""
         proposition = self.meaning.proposition
@@ -89,7 +101,8 @@ class Space:
     @cached_property
     def equations(self) -> list[Node]:
         """The hypotheses that only solving can meet."""
-        return [tree for tree in self.hypotheses if tree.op == "==" and tree not in self.plan.met]
+        equations = (tree for tree in self.hypotheses if tree.op == "==" and tree not in self.plan.met)
+        return [tree for tree in equations if not any(side.op in _STEPWISE for side in tree.args)]
 
     def _assign(self, ev: Interpreter, parameters: Array) -> None:
         start = 0
@@ -150,15 +163,15 @@ class Space:
         except (Undefined, Undecided, OverflowError):
             return None
         variables = self.meaning.proposition.variables
-        point = Point(self.sizes, {v: ev.memo[v] for v in variables if v not in self.sizes}, self.choice)
-        irrational = {
+        # The memo has the constructed variables in an order in which each follows those that it mentions.
+        formulas = {
             symbol: tree
-            for symbol, tree in self.plan.constructed.items()
-            if tree.free.issubset(variables) and any(isinstance(tidy(x), arb) for x in ev(tree).flat)
+            for symbol in list(ev.memo)
+            if (tree := self.plan.constructed.get(symbol)) is not None
+            and tree.free.issubset(variables)
+            and any(isinstance(tidy(x), arb) for x in ev(tree).flat)
         }
-        # A formula may mention only variables whose values are final.
-        usable = all(tree.free.isdisjoint(self.plan.constructed) for tree in irrational.values())
-        return replace(point, formulas=irrational) if usable else point
+        return Point(self.sizes, {v: ev.memo[v] for v in variables if v not in self.sizes}, self.choice, formulas)
 
 
 def _rounded(values: Array) -> Array:

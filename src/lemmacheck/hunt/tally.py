@@ -8,10 +8,12 @@ import numpy as np
 
 from lemmacheck.evaluate import Array
 from lemmacheck.evaluate.floats.margins import TIE
+from lemmacheck.hunt.rounding import wildness_of
 from lemmacheck.hunt.space import Scores, Space
 from lemmacheck.language import Node
 
 _MOST_HASHES = 1 << 21
+_TIES_COMPARED = 40  # batches
 _MIXERS = np.random.default_rng(0).integers(1 << 63, size=1024, dtype=np.uint64) * np.uint64(2) + np.uint64(1)
 
 
@@ -46,6 +48,7 @@ class Tally:
         self.met = 0  # counting repeats, and cases where the goal was undefined
         self.sizes: dict[Node, tuple[int, int]] = {}
         self.tightest: tuple[float, Space, Array] | None = None
+        self._ties_seen = 0
 
     def add(self, space: Space, parameters: Array, scores: Scores) -> None:
         self.met += int(scores.met.sum())
@@ -56,10 +59,18 @@ class Tally:
             lo, hi = self.sizes.get(symbol, (value, value))
             self.sizes[symbol] = min(lo, value), max(hi, value)
         if not space.by_terms:
-            closeness = np.where(counted & (scores.margin <= 0), np.minimum(scores.margin, -2 * TIE), -np.inf)
-            if closeness.max() > (self.tightest[0] if self.tightest else -math.inf):
-                best = int(closeness.argmax())
-                self.tightest = closeness[best], space, parameters[:, best].copy()
+            self._note_tightest(space, parameters, np.where(counted & (scores.margin <= 0), scores.margin, -np.inf))
+
+    def _note_tightest(self, space: Space, parameters: Array, closeness: Array) -> None:
+        if len(ties := np.flatnonzero(closeness > -3 * TIE)) and self._ties_seen < _TIES_COMPARED:
+            # All ties are as tight; the one to show is plain to read, with every variable in play.
+            self._ties_seen += 1
+            x = parameters[:, ties := ties[:: 1 + len(ties) // 32]]
+            idle = sum(~x[rows].any(0) for _, block, rows in space.blocks if block.role != "angles")
+            clutter = wildness_of(x) + 3 * (x != np.round(x)).any(0) + sum(abs(n - 2) for n in space.sizes.values())
+            closeness[ties] = 1 / (1 + clutter + 4 * idle)
+        if closeness[best := int(closeness.argmax())] > (self.tightest[0] if self.tightest else -math.inf):
+            self.tightest = closeness[best], space, parameters[:, best].copy()
 
 
 def _hashes(space: Space, values: list[Array], cases: int) -> Array:

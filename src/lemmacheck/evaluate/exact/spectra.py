@@ -96,9 +96,8 @@ def eigvecs(A: Array, reference: Array) -> Array:
     columns: list[Array] = []
     for _, times, projector in _eigenspaces(A, list(eigvals(A))):
         for _ in range(times):
-            v = projector @ reference[:, len(columns)]
-            if sign(square := v @ v) == 0:
-                raise Undecided
+            shadows = (projector @ column for column in np.roll(reference.T, -len(columns), 0))
+            square = (v := next(v for v in shadows if sign(v @ v))) @ v
             projector = projector - np.outer(v, v) / np.array(square)
             columns.append(v / np.array(scalars.power(square, fmpq(1, 2))))
     return np.array(columns, object).reshape(A.shape).T

@@ -1,8 +1,5 @@
 """One way to search for each kind of difficulty, with its share of the work."""
 
-from lemmacheck.hunt.methods.descend import descend
-from lemmacheck.hunt.methods.evolve import evolve
-from lemmacheck.hunt.methods.sample import sample
-from lemmacheck.hunt.methods.solve import solve
+from lemmacheck.hunt.methods import constants, descend, evolve, sample, solve
 
-METHODS = {sample: 3.0, evolve: 2.0, descend: 4.0, solve: 6.0}
+METHODS = {sample.sample: 3.0, evolve.evolve: 2.0, descend.descend: 4.0, solve.solve: 6.0, constants.constants: 0.5}

@@ -23,7 +23,7 @@ def descend(search: Search) -> Iterator[None]:
     for chosen in search.spaces(batches=25, cases=lambda space: space.dimension + len(_STEPS)):
         if not chosen.dimension:
             return
-        runs = max(1, min(64, search.batch_size(chosen, 5) // (chosen.dimension + len(_STEPS))))
+        runs = max(1, min(256, search.batch_size(chosen, 5) // (chosen.dimension + len(_STEPS))))
         space, start = starts(search, chosen, runs, draws.SMOOTH if rng.random() < 0.6 else draws.STYLES)
         rows = _moving_rows(rng, space)
         # On an arcsinh scale, a step changes small parameters by a factor rather than an amount.
@@ -69,16 +69,17 @@ def bfgs(fitness: Callable[[Array, Array], Array], x: Array) -> Iterator[None]:
 
     value, gradient = slope(x)
     curvature = np.eye(dimension) * (0.3 / (np.linalg.norm(gradient, axis=1) + 1e-300))[:, None, None]
-    slow = np.zeros(len(x))
+    slow, runs, ended = np.zeros(len(x)), len(x), -np.inf
     for _ in range(_MOST_ROUNDS):
         yield
         direction = np.einsum("rij,rj->ri", curvature, gradient)
         trials = at(x[:, None] + _STEPS[:, None] * direction[:, None])
         gain = trials.max(1) - value
         slow = np.where(gain > 0.003 * np.abs(value), 0, slow + 1)
-        # A run ends when it stalls, or has all but reached an equality that it would only creep towards.
         going = (gain > 1e-13) & (slow < 4)
-        if not going.any():
+        # The last few runs make poor batches, and go on only while one of them leads.
+        ended = max(ended, value[~going].max(initial=-np.inf))
+        if not going.any() or (going.sum() * 4 < runs and value[going].max() < min(ended, -1e-6)):
             return
         step = (_STEPS[trials.argmax(1)][:, None] * direction)[going]
         alive, x, before, curvature, slow = (

@@ -13,13 +13,14 @@ from lemmacheck.hunt.search import Search
 from lemmacheck.hunt.space import Space
 
 TRIVIAL = 1e-9  # a case this close to equality is taken to be one, and nowhere to climb from
+RESIZED_SHARE = 0.35
 
 
 def starts(search: Search, space: Space, count: int, styles: tuple[draws.Style, ...]) -> tuple[Space, Array]:
     """Fresh draws, or the best point at another size, resized. The space may change to suit."""
     rng = search.rng
     others = [r for r in search.records.values() if r.space.sizes != space.sizes and r.fitness < -TRIVIAL]
-    if others and rng.random() < 0.35:
+    if others and rng.random() < RESIZED_SHARE:
         record = max(others, key=lambda r: r.fitness)
         space = search.like(record.space, space.sizes)
         grown = resized(rng, record.space, record.parameters, space, min(count, 8))[
