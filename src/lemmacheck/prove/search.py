@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lemmacheck.language import Node, apply, walk
+from lemmacheck.language import Node, apply, sizes, walk
 from lemmacheck.language.tree import ZERO
 from lemmacheck.prove.kernel import checker, elementary
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, Terms
@@ -21,6 +22,7 @@ from lemmacheck.prove.rewriting import Rewriter
 from lemmacheck.prove.squares import sum_of_squares
 
 _DEPTH = 3  # of moves that may have to be taken back
+_FEW_ENTRIES = 6
 _ROUNDS = {"==": 8, ">=": 2, ">": 2}  # of learning from overlaps
 
 
@@ -78,7 +80,8 @@ def _meanings(sequent: Sequent) -> tuple[bool, ...]:
         return (False,)
     if not any(tree.shape or tree.is_binder for tree in trees):
         return (False,)
-    return (False, True) if any(symbol.shape for symbol in sequent.symbols) else (True, False)
+    unknowns = sum(math.prod(sizes.dimensions(symbol, {})) for symbol in sequent.symbols if symbol.shape)
+    return (True, False) if unknowns <= _FEW_ENTRIES else (False, True)
 
 
 def _condition(sequent: Sequent) -> Node | None:
@@ -136,7 +139,7 @@ class _Attempt:
         if goal.poly.key in self._not_squares:
             return None
         self._not_squares.add(goal.poly.key)
-        allowed = self.alphabet.work // 3
+        allowed = self.alphabet.work // 2
         self.alphabet.work -= allowed
         try:
             pieces = sum_of_squares(self.rewriter, goal)

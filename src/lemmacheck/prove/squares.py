@@ -8,10 +8,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from typing import NamedTuple
+
 from flint import fmpq
 
 from lemmacheck.prove.gram import positive_solution
-from lemmacheck.prove.kernel.algebra import Poly, labelled
+from lemmacheck.prove.kernel.algebra import Poly, is_scalar, labelled
 from lemmacheck.prove.kernel.checker import Piece
 from lemmacheck.prove.kernel.network import Monomial, flatten
 from lemmacheck.prove.kernel.relations import Goal
@@ -19,8 +21,25 @@ from lemmacheck.prove.rewriting import Rewriter
 from lemmacheck.prove.roots import Labels, candidate_roots
 
 _MOST_ROOTS = 30  # of one kind
-# How many facts may weight a square, and whether the square must show in the goal.
-_STAGES = ((0, True), (1, True), (0, False), (1, False), (2, True))
+
+
+class _Stage(NamedTuple):
+    labels: int  # the most that a root has
+    facts: int  # the most that weight a square
+    close: bool = True  # whether those are about the goal's letters alone
+    shown: bool = True  # whether each square must show in the goal
+
+
+_STAGES = (
+    _Stage(1, 0),
+    _Stage(1, 1),
+    _Stage(4, 0),
+    _Stage(1, 1, shown=False),
+    _Stage(1, 2),
+    _Stage(1, 1, close=False),
+    _Stage(2, 2),
+    _Stage(1, 1, close=False, shown=False),
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,9 @@ class _Squares:
         self.rewriter, self.theory, self.goal = rewriter, rewriter.theory, goal
         self.signs = self._bearing()
         self.longest = max((len(flatten(m)) for m in goal.poly.terms), default=0)
+        polys = [*self.signs.values(), *(rule.poly for rule in rewriter.rules)]
+        self.known = {name for poly in polys for name, _ in poly.factors}
+        self.counts = [self._atoms(monomial) for monomial in goal.poly.terms]
         self.product = functools.cache(self._product)
 
     def _bearing(self) -> dict[int, Poly]:
@@ -49,29 +71,38 @@ class _Squares:
         distinct = {(reduced[k].key, facts[k].relation): k for k in near if len(names[k] - wanted) <= 2}
         return {k: reduced[k] for k in distinct.values()}
 
+    def _atoms(self, monomial: Monomial) -> Counter[str]:
+        return Counter(name for name, _ in flatten(monomial) if self.theory.alphabet.letters[name].kind == "atom")
+
     def is_hopeless(self) -> bool:
         """A square holds each atom more than once, so one that stands alone must be in some fact."""
-        polys = [*self.signs.values(), *(rule.poly for rule in self.rewriter.rules)]
-        excused = {name for poly in polys for name, _ in poly.factors}
-        counts = [Counter(name for name, _ in flatten(m)) for m in self.goal.poly.terms]
-        lone = (name for count in counts for name in count if all(other[name] < 2 for other in counts))
-        return any(name not in excused and self.theory.alphabet.letters[name].kind == "atom" for name in lone)
+        names = (name for count in self.counts for name in count if name not in self.known)
+        return any(all(count[name] < 2 for count in self.counts) for name in names)
+
+    def _might_show(self, root: Monomial) -> bool:
+        """Whether some term has the atoms of a square, but for a few that facts could explain."""
+        square = self._atoms(root + root)
+        gaps = ((square - count, count - square) for count in self.counts)
+        return any(more.total() <= 2 and (more + fewer).keys() <= self.known for more, fewer in gaps)
 
     def _product(self, kind: _Kind, a: Monomial, b: Monomial) -> Poly:
         if kind.weights and not kind.weights[0][1]:  # a scalar, which multiplies the rest
             value = self.signs[kind.weights[0][0]] * self.product(replace(kind, weights=kind.weights[1:]), a, b)
+        elif scalars := tuple(sorted(filter(is_scalar, a + b))):
+            arrays = (tuple(itertools.filterfalse(is_scalar, root)) for root in (a, b))
+            value = Poly(self.theory.alphabet, {scalars: fmpq(1)}) * self.product(kind, *arrays)
         else:
             value = Piece(fmpq(1), {a: fmpq(1)}, kind.scope, kind.weights, kind.forms).value(
                 self.theory, {b: fmpq(1)}
             )
         return self.rewriter.reduce(value)[0]
 
-    def _kinds(self, scope: Labels, most: int) -> Iterator[_Kind]:
+    def _kinds(self, scope: Labels, signs: list[int], most: int) -> Iterator[_Kind]:
         """Each way to weight squares by at most so many facts."""
         facts, sizes = self.theory.facts, dict(scope)
         options: list[tuple[int, tuple[tuple[int, int], ...]]] = [
             (k, tuple(zip(own, labels, strict=True)))
-            for k in self.signs
+            for k in signs
             for own in [facts[k].poly.scope] * (facts[k].relation != ">>")
             for labels in itertools.permutations(sizes, len(own))
             if [sizes[i] for i in labels] == list(own.values())
@@ -79,7 +110,7 @@ class _Squares:
         options.sort(key=lambda weight: len(weight[1]))
         forms = [
             (i, k)
-            for k in self.signs
+            for k in signs
             for i in sizes
             if facts[k].relation == ">>" and sizes[i] is facts[k].poly.scope[-1]
         ]
@@ -106,21 +137,34 @@ class _Squares:
         for k in self.signs:
             if self.theory.facts[k].relation != ">>":
                 roots.setdefault(tuple(labelled(self.theory.facts[k].poly.scope.values()).items()), [()])
-        for most, shown in _STAGES:
+        wanted = {name for name, _ in self.goal.poly.factors}
+        close = [
+            k
+            for k, poly in self.signs.items()
+            if all(name in wanted or "delta" in name for name, _ in poly.factors)
+        ]
+        roots = {
+            scope: list(filter(self._might_show, group)) if scope[1:] else group for scope, group in roots.items()
+        }
+        tried = []
+        for stage in _STAGES:
             blocks = [
                 (kind, usable[:_MOST_ROOTS])
                 for scope, group in roots.items()
-                if shown or len(scope) < 2
-                for kind in self._kinds(scope, most if len(scope) <= 2 else 0)
-                if (usable := [root for root in group if self._is_usable(kind, root, shown=shown)])
+                if len(scope) <= stage.labels
+                for kind in self._kinds(scope, close if stage.close else list(self.signs), stage.facts)
+                if (usable := [root for root in group if self._is_usable(kind, root, shown=stage.shown)])
             ]
-            if (pieces := self._solved(blocks)) is not None:
+            if blocks not in tried and (pieces := self._solved(blocks)) is not None:
                 return pieces
+            tried.append(blocks)
         return None
 
     def _solved(self, blocks: list[tuple[_Kind, list[Monomial]]]) -> tuple[Piece, ...] | None:
         if self.goal.relation == ">":
-            blocks += [(kind, [()]) for kind, group in blocks if not kind.scope and group[0] == () and group[1:]]
+            blocks = blocks + [
+                (kind, [()]) for kind, group in blocks if not kind.scope and group[0] == () and group[1:]
+            ]
         products = [
             {(i, j): self.product(kind, group[i], group[j]).terms for i in range(len(group)) for j in range(i + 1)}
             for kind, group in blocks

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lemmacheck.prove.kernel.general import General
 
 
-_FUNCTIONS = ("inv", "powm", "matrix_power", "expm", "logm")
+_FUNCTIONS = ("inv", "sqrtm", "powm", "matrix_power", "expm", "logm")
 
 
 def relate_atoms(ev: General) -> None:

@@ -77,6 +77,8 @@ class Theory:
             drawn = frozenset().union(*(letters[name].sources for arg in args for name, _ in arg.factors))
             traits.setdefault("sources", drawn)
             self._atoms[key] = name = f"{len(self._atoms):04}"
+            for size in scope.values():
+                self.alphabet.delta(size, 0, 1)  # so that a certificate may name it
             letters[name] = Letter("atom", tuple(scope.values()), data, **traits)
         return network(self.alphabet, [(self._atoms[key], tuple(scope))])
 
