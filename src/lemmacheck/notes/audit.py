@@ -16,8 +16,6 @@ from lemmacheck.notes.judging.verdicts import judge, witnessed
 from lemmacheck.notes.records import Answers
 from lemmacheck.notes.sources.course import Course, UnreadableNotes, course_root
 
-CASES = 500  # for each link, unless the settings give a budget
-
 
 @dataclass(frozen=True)
 class Notes:
@@ -48,8 +46,6 @@ def read(paths: Iterable[Path], root: Path | None = None, declarations: Path | N
 
 def judge_all(notes: Notes, settings: Settings, **workers: Any) -> Iterator[tuple[int, Result]]:
     """The position of each link with its result, as they finish. The keywords are those of `run_all`."""
-    if settings.cases is None and settings.seconds is None:
-        settings = replace(settings, cases=CASES)
     answers, places = Answers(settings), defaultdict[str, list[int]](list)
     tasks: dict[str, Question | Result] = {}
     for position, question in enumerate(notes.questions):

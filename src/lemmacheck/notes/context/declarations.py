@@ -63,5 +63,6 @@ def needed(known: Declared, names: set[str]) -> list[str]:
         chosen = [line for line in known.lines if names & (set(introduced(line)) or mentioned(line))]
         more = {name for line in chosen for name in mentioned(line)} & own
         if more <= names:
-            return chosen
+            sizes = names - mentioned(" ".join(chosen))  # which only the shapes of other symbols introduce
+            return [f"{size}: integer(1, inf)" for size in sorted(sizes)] + chosen
         names |= more

@@ -11,7 +11,7 @@ from lemmacheck.language import IllFormed
 from lemmacheck.notes.context import declarations, notation, prose
 from lemmacheck.notes.context.facts import INDICES, Fact, Scope, atoms, key
 from lemmacheck.notes.context.outline import Outline, Statement
-from lemmacheck.notes.formulas.tree import DOTS, Node
+from lemmacheck.notes.formulas.tree import DOTS, Node, identifier
 from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS
 from lemmacheck.notes.sources.tokens import Token, spell
 
@@ -151,12 +151,23 @@ class _Context:
     def question(
         self, statement: Statement, step: int, link: Node, earlier: list[tuple[Statement, Node]]
     ) -> Question:
-        premises = _premises(statement, link, earlier)
+        lines = self._declared(statement.declarations)
+        known = declarations.declared(lines)
+        if lines and all(
+            {atom.stem, identifier(atom)} & {*known.shapes, *known.functions, *INDICES} for atom in atoms(link)
+        ):
+            # With every symbol declared, an earlier assertion is checked in its own right, and is no premise.
+            usable = [
+                e for e in earlier if self.roles[e[0].number] != "asserted" or e[0].formula == statement.formula
+            ]
+        else:
+            usable = earlier
+        premises = _premises(statement, link, usable)
         facts = self._bearing_on(statement, [link, *premises], link)
         topics = self.topics[statement.part.section]
         return Question(
             link=link,
-            scope=Scope(facts, self._declared(statement.declarations), tuple(sorted(topics))),
+            scope=Scope(facts, lines, tuple(sorted(topics))),
             role=self.roles[statement.number],
             sides=tuple(statement.sides),
             step=step,

@@ -23,6 +23,7 @@ _TRAITS = {
     "simplex": r"probability vector",
     "random": r"\brandom (?:var|vec|matri)|\br\.v|\bi\.?i\.?d|estimator",
     "iid": r"\bi\.?i\.?d|identically distributed",
+    "independent": r"(?<!linearly )\bindependent\b(?! of)",
     "constant": r"\bconstants?\b|deterministic|\bfixed\b|non-?random",
     "integer": r"\bintegers?\b|natural number|number of|sample size",
     "positive": r"(?<!non-)\bpositive\b(?![ -](?:semi|def))",
@@ -64,8 +65,9 @@ _CUES = re.compile(
     r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
     rf"|(?P<asserted>{_CONCLUDES})"
 )
+_WARNING = r"\bfalse\b|\bwrong|incorrect|mistake|\btempt"
 _DOUBT = re.compile(
-    r"\bnot\b|n't\b|\bfalse\b|\bwrong|incorrect|mistake|\berror in|tempt|\bfails?\b|\bnever\b|whether|\?|contradict"
+    r"\bnot\b|n't\b|\berror in|\bfails?\b|\bnever\b|whether|\?|contradict"
     r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
     r"|sufficiently|large enough|up to|\bmod\b|only if|\biff\b|ignor|\bdrop"
 )
@@ -73,7 +75,7 @@ _PLAIN_WORDS = set(
     """let be is are for any all every each an the two three and then we have has it holds that following always
     if suppose given with of by real valued square matrix matrices vector vectors scalar scalars number numbers
     reals integer integers symmetric positive definite semidefinite semi psd orthogonal diagonal invertible
-    nonsingular unit nonnegative non negative random variable variables constant constants arbitrary general same
+    nonsingular unit nonnegative non negative random variable variables constant constants arbitrary general same independent
     size dimension theorem lemma proposition corollary fact claim note recall identity inequality moreover also
     furthermore finite variance variances mean in one""".split()
 )
@@ -82,8 +84,10 @@ _PLAIN_WORDS = set(
 def role(statement: Statement) -> Role:
     """What the nearest cue makes of a statement. One that is doubted is checked, but never accused."""
     cues = [cue.lastgroup for cue in _CUES.finditer(statement.before)]
-    if re.search(r"\b(?:if|when|for|given)\b[^,]*§[^,]*, (?:the [^,§]*)?$", statement.before + " "):
+    if re.search(r"\b(?:if|when|for|given|with)\b[^,]*§(?:, §)*[^,]*, (?:the [^,§]*)?$", statement.before + " "):
         cues.append("asserted")  # If ..., a comma does for "then".
+    if re.search(_WARNING, statement.before[-160:] + " " + statement.after[:100]):
+        return "doubted"
     if statement.kind == "definition" or cues[-1:] == ["defined"]:
         return "defined"
     if cues[-1:] == ["assumed"]:

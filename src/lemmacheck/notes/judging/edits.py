@@ -13,14 +13,16 @@ _INVERSE = make("neg", ONE)
 
 
 def edits(link: Node) -> list[Edit]:
-    """`link` with one change. Terms that the two sides share are changed last, if at all."""
+    """`link` with one change. Terms that the two sides share are changed last."""
     left, right = (Counter(side.walk()) for side in link.args)
     shared = {node for node in left if left[node] == right[node] and node.size() > 4}
     found = [("the direction", link._replace(text=FLIPPED[link.text]))] if link.text in FLIPPED else []
-    found += sorted(_inside(link, shared), key=lambda edit: _ORDER.index(edit[0]))
+    for spared in (shared, set()):
+        found += sorted(_inside(link, spared), key=lambda edit: _ORDER.index(edit[0]))
     # Making two short sides identical shows nothing: A' = A is a condition, not a slip.
-    useful = {new: what for what, new in reversed(found) if new.args[0] != new.args[1] or link.size() > 20}
-    return [(what, new) for new, what in reversed(useful.items())][:MAX_EDITS]
+    return [edit for edit in dict.fromkeys(found) if edit[1].args[0] != edit[1].args[1] or link.size() > 20][
+        :MAX_EDITS
+    ]
 
 
 _ORDER = ["a sign", "a transpose", "a number", "a power", "a fraction", "a factor", "the order of two factors"]

@@ -1,5 +1,6 @@
 """Whether a link that fails under every reading is the author's error, or context that the reader missed."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -59,14 +60,30 @@ def _is_meant_as_identity(link: Node, lowered: Lowered) -> bool:
 def _accounted_for(question: Question, lowered: Lowered) -> str | None:
     if lowered.opaque or lowered.peeled or question.role in ("defined", "doubted") or question.link.text == "\\ne":
         return None
+    if _is_arithmetic(question, lowered):
+        return "it is plain arithmetic"
     own = [variable for variable in lowered.variables if "count" not in variable.traits]
-    if lowered.declared and not own:
+    if lowered.is_declared:
         has_law = bool(lowered.proposition.randoms)
         return "every symbol is declared" if has_law or _is_meant_as_identity(question.link, lowered) else None
     is_stated = all(variable.atom.stem in question.introduced for variable in own) and question.link.size() > 5
     if own and is_stated and not lowered.defined and _is_meant_as_identity(question.link, lowered):
         return "its sentence says what every symbol is"
     return None
+
+
+def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
+    """Whether it speaks of whole numbers only, so that nothing is rounded or left unsaid."""
+    if lowered.variables or lowered.declared or re.search(r"\d\.\d", lowered.text) or question.link.size() < 5:
+        return False
+    is_recent = all(fact.near for head in lowered.defined for fact in question.scope.about("definition", head))
+    is_unique = all(len(question.scope.about("definition", head)) == 1 for head in lowered.defined)
+    return (
+        is_recent
+        and is_unique
+        and not any(map(is_head, question.link.args))
+        and "other algebra" not in question.scope.topics
+    )
 
 
 def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:

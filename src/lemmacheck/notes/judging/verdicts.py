@@ -1,5 +1,6 @@
 """The verdict on one link."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck import checking
@@ -21,14 +22,22 @@ def judge(question: Question, settings: Settings) -> Result:
         return _result(Verdict.UNREAD, f"Its notation is not understood: `{unread.text}`")
     if link.text in (":=", "=:") and any(map(notation.is_head, link.args)):
         return _result(Verdict.DEFINITION, "It introduces a symbol.")
+    head = link.args[0]
+    if (
+        question.role == "defined"
+        and link.text == "="
+        and head.is_atom
+        and not question.scope.about("definition", head)
+    ):
+        return _result(Verdict.DEFINITION, "It introduces a symbol.")
     screen, misfits = Screen(settings.seed), list[Misfit]()
     failed, undecided = list[Attempt](), list[Attempt]()
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
         if outcome and not _is_circular(question, attempt):
-            result = checking.check(_claim(attempt.lowered), settings)
+            result = checking.check(_claim(attempt.lowered), _budget(question, settings))
             if result.verdict.holds:
-                return result
+                return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
             outcome = False if result.verdict == Verdict.REFUTED else None
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
@@ -45,10 +54,24 @@ def judge(question: Question, settings: Settings) -> Result:
     return _unsettled(question, failed, undecided, screen)
 
 
+def _budget(question: Question, settings: Settings) -> Settings:
+    """A false equation fails almost everywhere, while an inequality may fail only in a corner."""
+    if settings.cases or settings.seconds:
+        return settings
+    return replace(settings, cases=300 if question.link.text in (*notation.EQUALS, "\\sim") else 3000)
+
+
 def witnessed(charge: Result, settings: Settings) -> Result:
     """An accusation with its counterexample, or else whatever the full check finds."""
-    result = checking.check(Claim.from_text(charge.claim.text), settings)
+    result = checking.check(Claim.from_text(charge.claim.text), replace(settings, cases=None, prove=False))
     return replace(result, reason=charge.reason, repairs=charge.repairs) if result.verdict.is_error else result
+
+
+def _caveats(attempt: Attempt) -> Iterator[str]:
+    if attempt.premise is not None:
+        yield "It was checked as following from an earlier line, which is taken on trust here."
+    if attempt.lowered.peeled:
+        yield "Both sides apply the same sum, integral or limit, so what stands under it was compared."
 
 
 def _claim(lowered: Lowered) -> Claim:
@@ -90,14 +113,18 @@ def _misfit(question: Question, misfits: list[Misfit], screen: Screen) -> Result
     """No reading has fitting shapes. That is the author's error if one transpose gives a true line."""
     reason = str(misfits[0]) if misfits else "it has no reading"
     left, right = (side.symbols() for side in question.link.args)
-    is_identity = question.role == "asserted" and question.link.size() > 8 and len(left & right) > 1
-    for what, link in edits(question.link) if misfits and misfits[0].blamed and is_identity else ():
+    is_identity = question.role == "asserted" and question.link.size() > 8
+    for what, link in edits(question.link) if misfits and "fit" in reason and is_identity else ():
         for bare in (True, False) if what == "a transpose" else ():
             try:
                 repair = lower(link, question.scope, {}, bare=bare, attempts=3)
             except Misfit:
                 continue
-            if not repair.choices.is_forced and screen.holds(repair):
+            if repair.is_declared:
+                return _result(
+                    Verdict.ILL_FORMED, f"With the declared shapes, {reason}; a transpose seems missing."
+                )
+            if len(left & right) > 1 and not repair.choices.is_forced and screen.holds(repair):
                 result = _result(Verdict.ILL_FORMED, f"As written {reason}; changing {what} makes it true.")
                 return replace(result, repairs=(repair.text,))
     return _result(Verdict.UNREAD, f"It has no reading as a claim: `{reason}`")
@@ -123,4 +150,5 @@ def _unsettled(question: Question, failed: list[Attempt], undecided: list[Attemp
         if loose
         else f"if this is all that is meant, add `lemmacheck: {declarations}`"
     )
+    advice = advice if loose or declarations else "it may be a condition, or its numbers rounded."
     return _result(Verdict.INCONCLUSIVE, f"It fails as read, but context may be missing; {advice}", lowered)

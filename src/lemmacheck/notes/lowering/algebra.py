@@ -175,15 +175,17 @@ def _divided(reading: Reading, node: Node, rank: int | None) -> Value:
 @rule("T", "prime")
 def _transposed(reading: Reading, node: Node, rank: int | None) -> Value:
     base = node.args[0]
+    choice = ("notation", node)
     if node.op == "prime" and base.op == "sym" and not reading.scope.about("rank", base):
-        if base.text not in reading.declared.shapes:
-            return reading.lower(sym(base.text + "_prime"), rank)
+        is_capital = base.text[0].isupper()
+        if base.text not in reading.declared.shapes and reading.choices.pick(choice, [not is_capital, is_capital]):
+            return reading.lower(sym(base.text + "_prime"), rank).blaming(choice)
     value = reading.lower(base, None if not base.is_atom else 2 if base.stem[0].isupper() else 1)
     if value.rank == 0 and node.op == "prime":
         return unknown(reading, node, 0)  # a derivative, but by what?
     if value.rank == 0 and base.op not in ("mul", "add"):
         raise misfit("a number is transposed", value)
-    return value.transposed()
+    return value.transposed().blaming(choice)
 
 
 @rule("pow")

@@ -23,7 +23,7 @@ _LAWS = {
 
 
 def moment(reading: Reading, node: Node, rank: int | None) -> Value:
-    name, arguments = node.text, node.args
+    name, arguments = node.text, node.args or (Node("set"),)
     if name == "sd":
         return reading.lower(call("sqrt", call("var", *arguments)))
     if name == "corr":
@@ -215,7 +215,8 @@ def any_law(reading: Reading, variables: list[Variable]) -> list[str]:
         "dependent" in v.traits for v in variables
     )
     is_sample = any("iid" in variable.traits and variable.value.rank for variable in variables)
-    options = [True, False] if is_sample else [False, True] if may_be_independent else [False]
+    is_said = all("independent" in variable.traits for variable in variables)
+    options = [True, False] if is_sample or is_said else [False, True] if may_be_independent else [False]
     independent = bool(variables) and reading.choices.pick(("independent", None), options)
     lines = []
     for group in [[variable] for variable in variables] if independent else [variables] if variables else []:

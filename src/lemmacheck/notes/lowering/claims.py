@@ -30,6 +30,11 @@ class Lowered:
     peeled: bool  # whether an integral or the like was taken off both sides
 
     @property
+    def is_declared(self) -> bool:
+        """Whether `lemmacheck:` comments declare every symbol."""
+        return bool(self.declared) and all("count" in variable.traits for variable in self.variables)
+
+    @property
     def is_free(self) -> bool:
         """Whether one side of an equation is a variable that nothing else constrains, so that it cannot hold."""
         goal, hypotheses = self.proposition.goal, self.proposition.hypotheses

@@ -32,8 +32,10 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
             inner = deeper
         reading.trees[0] = inner
         return reading.lower(inner).text, True
+    is_inexact = any(part.op == "div" or part.is_call("sqrt", "log", "exp") for part in link.walk())
+    numbers = (side for side in (right, left) if _unsigned(side).op == "num")
     rounded = next(
-        (side for side in (right, left) if "." in _unsigned(side).text and _unsigned(side).op == "num"), None
+        (n for n in numbers if "." in _unsigned(n).text or (is_inexact and len(_unsigned(n).text) > 2)), None
     )
     if rounded and link.text == "=" and reading.choices.pick(("notation", "rounded"), [False, True]):
         error = reading.lower(make("add", left, make("neg", right)), 0)

@@ -63,7 +63,11 @@ def _bodies(reading: Reading, node: Node) -> Iterator[Node]:
             yield body
     if node.op == "sym" and node.text.endswith("_bar"):
         base = sym(node.text.removesuffix("_bar"))
-        if "family" in reading.scope.traits(base) or _has_members(reading, base):
+        if (
+            "family" in reading.scope.traits(base)
+            or reading.scope.traits(make("sub", base, _ANY))
+            or _has_members(reading, base)
+        ):
             yield call("mean", base)
 
 
@@ -132,7 +136,8 @@ def symbol(reading: Reading, atom: Node, rank: int | None) -> Value:
         return reading.definitions[name].saying(name)
     if name not in reading.variables:
         value = _shaped(reading, atom, name, rank)
-        _declare(reading, Variable(value, atom, reading.scope.traits(atom)))
+        of_entries = reading.scope.traits(make("sub", atom, _ANY)) if value.rank == 1 and atom.op == "sym" else []
+        _declare(reading, Variable(value, atom, reading.scope.traits(atom) + of_entries))
     return _used(reading, name)
 
 
@@ -179,7 +184,10 @@ def ranks(reading: Reading, atom: Node, expected: int | None) -> list[int]:
     if suggested[:1] != [0] and any(fact.firm and fact.near and fact.value.text != "0" for fact in facts):
         return list(dict.fromkeys([*filter(None, suggested), *([2] if atom.stem[0].isupper() else [1])]))
     is_capital = atom.stem[0].isupper() and len(atom.stem.partition("_")[0]) not in (3, 4)
-    is_matrix = is_capital and "matrices" in reading.scope.topics and not {"random", "averaged"} & set(traits)
+    has_arrays = "matrices" in reading.scope.topics or any(
+        fact.near and fact.kind == "rank" and fact.value.text != "0" for fact in reading.scope.facts
+    )
+    is_matrix = is_capital and has_arrays and not {"random", "averaged"} & set(traits)
     is_matrix &= atom.op == "sym" and not reading.scope.about("bound", atom)
     usual = [expected] if expected is not None else [2] if is_matrix else []
     if any(fact.near for fact in facts) or shapes:

@@ -1,0 +1,157 @@
+"""Short passages, each ending in the link that is judged."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ERRATA = tomllib.loads((Path(__file__).parents[2] / "benchmarks/corpus/errata.toml").read_text("utf-8"))["erratum"]
+
+# Each is true with the first of the two spellings in <<true|false>>, and an error with the second.
+SLIPS = r"""
+Expanding, \[ (a+b)^2 = a^2 + <<2|>>ab + b^2. \]
+\begin{align} \|u - v\|^2 &= (u-v)^T (u-v) \\ &= \|u\|^2 <<-|+>> 2 u^\top v + \|v\|^2 \end{align}
+For matrices of fitting sizes, $(AB)^\top = <<B^\top A^\top|A^\top B^\top>>$.
+Let $A$ and $B$ be invertible matrices. Then $(AB)^{-1} = <<B^{-1}A^{-1}|A^{-1}B^{-1}>>$.
+Let $A, B \in \mathbb{R}^{n \times n}$. Then \[ \det(<<AB|A+B>>) = \det A <<\cdot|+>> \det B. \]
+Let $A \in \R^{m\times n}$, $x \in \R^n$ and $y \in \R^m$. Then \[ \langle Ax, y\rangle = x^T A<<^T|>> y. \]
+For any vectors $x, y \in \R^n$ we have $|x^T y| <<\le|\ge>> \|x\| \|y\|$.
+For all $a, b > 0$, \[ \sqrt{ab} \le \frac{a+b}{<<2|4>>}. \]
+Let $X$ be a random variable. Then $\mathrm{Var}(aX + b) = a<<^2|>> \mathrm{Var}(X)$.
+Let $X$ and $Y$ be independent random variables. Then $Var(X - Y) = Var(X) <<+|->> Var(Y)$.
+\[ \operatorname{Cov}(X, Y) = E[XY] <<-|+>> E[X]E[Y] \]
+Suppose $X \sim N(\mu, \sigma^2)$. Then $\mathbb{E}[X^2] = \mu^2 + \sigma<<^2|>>$.
+Let $X \sim \mathrm{Bin}(n, p)$. Then \[ \mathrm{Var}(X) = np(1 <<-|+>> p). \]
+Let $X \sim \text{Poisson}(\lambda)$. Then \[ E[X^2] = \lambda^2 <<+|->> \lambda. \]
+Let $X_1, \dots, X_n$ be i.i.d. with variance $\sigma^2$. Then $\mathrm{Var}(\bar X) = \sigma^2 / n<<|^2>>$.
+Let $x \sim \mathcal N(\mu, \Sigma)$. Then \[ \mathbb E[x^T A x] = \mathrm{tr}(A\Sigma) <<+|->> \mu^T A \mu. \]
+If $x \sim N(\mu, \Sigma)$, then $Ax + b \sim N(A\mu + b, <<|2>> A \Sigma A')$.
+For events $A$ and $B$, \[ P(A \cup B) = P(A) + P(B) <<-|+>> P(A \cap B). \]
+\[ \nabla_x (x^\top A x) = (A <<+|->> A^\top) x \]
+\[ \frac{\partial}{\partial \beta} (y - X\beta)'(y - X\beta) = <<-|>>2X'(y - X\beta) \]
+\[ \frac{d}{dx} \ln(1 + e^{x}) = \frac{1}{1 + e^{<<-|>>x}} \]
+Let $f(x) = x^3 - 3x$. Then \[ f'(x) = 3x^2 <<-|+>> 3. \]
+\[ \int_0^1 x^2 (1 - x) \, dx = \frac{1}{<<12|6>>} \]
+\[ \int_0^t s^2 \,ds = \left[ \frac{s^3}{<<3|2>>} \right]_0^t \]
+\[ \sum_{k=1}^n k = \frac{n(n<<+|->>1)}{2} \]
+\[ 1 + 2^2 + \cdots + n^2 = {n(n+1)(2n<<+|->>1) \over 6} \]
+For $|r| < 1$, \[ \sum_{k=0}^\infty r^k = \frac{1}{1 <<-|+>> r}. \]
+\[ \sum_i (x_i - \bar x)(y_i - \bar y) = \sum_i x_i y_i <<-|+>> n \bar x \bar y \]
+\[ \log \prod_{i=1}^n \lambda e^{-\lambda x_i} = n \log \lambda <<-|+>> \lambda \sum_{i=1}^n x_i \]
+\begin{align*} a x + b y &= c y - d \\ (b - c) y &= -d <<-|+>> a x \end{align*}
+Let $A = \begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix}$. Then $\det(A - tI) = t^2 - 5t + <<5|6>>$.
+\[ \begin{bmatrix} 1 & 2 \\ 0 & 1 \end{bmatrix} \begin{bmatrix} 3 \\ 1 \end{bmatrix} = \begin{bmatrix} <<5|4>> \\ 1 \end{bmatrix} \]
+\[ (A + uv^T)^{-1} = A^{-1} - \frac{A^{-1} u v^T A^{-1}}{1 <<+|->> v^T A^{-1} u} \]
+Let $Q$ be an orthogonal matrix. Then $\|Qx - Qy\|_2^2 = \|x <<-|+>> y\|_2^2$.
+Let $S$ be symmetric. Then \[ \max_{\|v\| = 1} v^T S v = \lambda_{<<\max|\min>>}(S). \]
+Put $x_{t+1} = x_t - \eta g_t$. Then \[ \|x_{t+1} - x^*\|^2 = \|x_t - x^*\|^2 - <<2|>>\eta g_t^\top (x_t - x^*) + \eta^2 \|g_t\|^2 \]
+\[ \|\mathbf{A}\|_F^2 = <<|2>> \sum_{i=1}^m \sum_{j=1}^n A_{ij}^2 \]
+\[ \binom{n}{k} <<+|->> \binom{n}{k+1} = \binom{n+1}{k+1} \]
+\[ \int g(x) (x - m)^2 dx = \int x^2 g(x) dx - <<2|>> m \int x g(x) dx + m^2 \int g(x) dx \]
+The sum is $\frac{1}{2} + \frac{1}{3} = \frac{<<5|2>>}{6}$.
+"""
+
+# Each fails if it is read as a claim about all values, and none is an error.
+INNOCENT = r"""
+We solve $Ax = b$ by elimination.
+An eigenvector obeys \[ Av = \lambda v. \]
+The normal equations are \[ X^T X \beta = X^T y. \]
+The two matrices commute, so \[ (A + B)^2 = A^2 + 2AB + B^2. \]
+It is tempting to write $(a + b)^2 = a^2 - 2ab + b^2$, but that is wrong.
+In general it is not true that $\det(A + B) = \det(A) + \det(B)$.
+Since $K$ is a kernel, \[ \nabla_w (w^T K w) = 2 K w. \]
+A matrix with $M^2 = M$ is idempotent, and so \[ y^T M M y = y^T M y. \]
+By orthogonality, \[ \|u + v\|^2 = \|u\|^2 + \|v\|^2. \]
+The roots of $x^2 - 3x + 2 = 0$ are one and two.
+One loss is $L(a) = (a - t)^2$. Another is $L(a) = |a - t|$.
+The error is \[ e^x - 1 - x = O(x^2). \]
+Over the field with two elements, working modulo two, $(x + y)^2 = x^2 + y^2$.
+The columns being orthonormal, \[ U \Sigma V^T V \Sigma U^T = U \Sigma^2 U^T. \]
+Numerically, $\sqrt{2} + \frac{1}{3} = 1.748$.
+Here $p$ is a chance, so $p^2 (1 - p) \le p (1 - p)$.
+\begin{exercise} Show or refute: $(x - y)^2 = x^2 + 2xy + y^2$. \end{exercise}
+As the noise has no bias, \[ E[(m + \epsilon)^2] = m^2 + E[\epsilon^2]. \]
+Since $f$ is convex, \[ f(tx + (1-t)y) \le t f(x) + (1-t) f(y). \]
+\[ 2x + 3y = 5, \qquad 2x - 3y = 5 \]
+The circle is \[ (x - 1)^2 + y^2 = x^2 + (y - 1)^2. \]
+A function is even when \[ x^2 + a x = (-x)^2 + a (-x). \]
+"""
+
+
+def spelled(passage, which):
+    head, _, rest = passage.partition("<<")
+    if not rest:
+        return passage
+    options, _, tail = rest.partition(">>")
+    return head + options.split("|")[which] + spelled(tail, which)
+
+
+@pytest.mark.parametrize("passage", SLIPS.strip().split("\n"))
+def test_a_true_line_holds_and_a_slip_in_it_is_found(results, passage):
+    true, false = (results(spelled(passage, which)) for which in (0, 1))
+    assert true[-1].verdict.holds, (true[-1].reason, true[-1].claim.text)
+    assert not any(result.verdict.is_error for result in true)
+    assert false[-1].verdict.is_error, (false[-1].reason, false[-1].claim.text)
+
+
+@pytest.mark.parametrize("passage", INNOCENT.strip().split("\n"))
+def test_missing_context_is_not_blamed_on_the_author(results, passage):
+    found = results(passage)
+    assert found
+    assert not [(result.reason, result.claim.text) for result in found if result.verdict.is_error]
+
+
+RESPELLINGS = [
+    {},
+    {r"^\top": "^{T}", r"^{\mathsf{T}}": "'", r"\mathbb{E}": "E", r"\left": "", r"\right": "", r"\frac": r"\dfrac"},
+    {r"\mathbf": r"\bm", r"\hat": r"\widehat", r"\bar": r"\overline", r"\|": r"\Vert ", r"\Pr": r"\mathbb{P}",
+     r"\leq": r"\leqslant", r"\mathrm": r"\operatorname", "^T": r"^\intercal", r"\log": r"\ln"},
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("respelling", RESPELLINGS, ids=["printed", "plain", "ornate"])
+@pytest.mark.parametrize("erratum", ERRATA, ids=lambda erratum: erratum["id"])
+def test_printed_errata_with_their_declarations(results, erratum, respelling):
+    declarations = "".join(f"% lemmacheck: {line}\n" for line in erratum["given"].strip().split("\n"))
+    for version in ("wrong_latex", "right_latex"):
+        latex = erratum[version]
+        for old, new in respelling.items():
+            latex = latex.replace(old, new)
+        if latex != erratum[version] or not respelling:
+            [result] = results(f"{declarations}\\[ {latex} \\]")
+            assert result.verdict == ("refuted" if version == "wrong_latex" else "survived"), result.reason
+
+
+def test_the_advice_of_an_inconclusive_link_settles_it(results):
+    passage = r"A covariance has \[ x^T C y + y^T C x = 2 x^T C y. \]"
+    [result] = results(passage)
+    assert result.verdict == "inconclusive"
+    advice = result.reason.split("`")[1]
+    assert "symmetric" in advice
+    assert results(f"% {advice}\n{passage}")[0].verdict.holds
+
+
+def test_a_new_theorem_does_not_inherit_the_hypotheses_of_the_last(results):
+    first, second = results(
+        r"\begin{lemma} Let $A$ be a symmetric matrix. Then $x^T A y = y^T A x$. \end{lemma}"
+        r"\begin{lemma} Let $A$ be a square matrix. Then $x^T A y = y^T A x$. \end{lemma}"
+    )
+    assert first.verdict.holds
+    assert not second.verdict.holds
+
+
+def test_matrices_do_not_commute(results):
+    assert not results(r"For matrices $A$ and $B$, \[ (A+B)(A-B) = A^2 - B^2. \]")[0].verdict.holds
+
+
+def test_definitions_and_vague_relations_are_counted_as_such(results):
+    found = results(r"Let $y = 2x + 1$ with $x > 0$. Then $y \approx 2x$ and $y = \foo$.")
+    assert [result.verdict for result in found] == ["definition", "definition", "unread", "unread"]
+
+
+def test_a_declaration_lasts_to_the_end_of_its_section(results):
+    found = results(
+        "\\section{One}\n% lemmacheck: A: symmetric(n)\n\\subsection{Inner} $x^T A y = y^T A x$"
+        "\\section{Two} $u^T A v = v^T A u$"
+    )
+    assert [result.verdict.holds for result in found] == [True, False]
