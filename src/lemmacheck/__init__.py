@@ -23,6 +23,7 @@ __all__ = [
     "claim",
     "declare",
     "define",
+    "sharpen",
     "size",
 ]
 
@@ -40,6 +41,16 @@ def check(text: str, *, cases: int | None = None, seconds: float | None = None, 
     from lemmacheck.checking import Claim
 
     return Claim.from_text(text).check(cases=cases, seconds=seconds, seed=seed)
+
+
+def sharpen(
+    text: str, constant: str, *, cases: int | None = None, seconds: float | None = None, seed: int = 0
+) -> Result:
+    """Find the best value of a constant in which claim text is monotone. Raises ValueError if it is not."""
+    from lemmacheck import explain
+    from lemmacheck.checking import Claim, Settings
+
+    return explain.sharpen(Claim.from_text(text), constant, Settings(cases=cases, seconds=seconds, seed=seed))
 
 
 if not TYPE_CHECKING:

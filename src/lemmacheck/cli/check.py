@@ -35,18 +35,22 @@ def check(
     needs
         Find out which hypotheses each true claim needs.
     """
-    from lemmacheck.checking.loading import Unreadable
     from lemmacheck.cli.running import run
 
     if not claims:
         raise Refusal("give a claim, a file or a folder, as in: lemmacheck check 'x: real(); x**2 >= 0'")
+    options = options or Options()
+    return run(claims_from(*claims), replace(options, verbose=options.verbose or needs), needs=needs)
+
+
+def claims_from(*arguments: str) -> list[Claim]:
+    from lemmacheck.checking.loading import Unreadable
+
     try:
         with redirect_stdout(sys.stderr):  # a module may print as it is imported
-            found = [claim for k, argument in enumerate(claims) for claim in _claims(argument, k, len(claims))]
+            return [claim for k, argument in enumerate(arguments) for claim in _claims(argument, k, len(arguments))]
     except Unreadable as error:
         raise Refusal(error) from None
-    options = options or Options()
-    return run(found, replace(options, verbose=options.verbose or needs), needs=needs)
 
 
 def _claims(argument: str, position: int, count: int) -> list[Claim]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from lemmacheck.checking import Result, Settings
 from lemmacheck.explain.needs import with_needs
-from lemmacheck.explain.repairing import repairs
+from lemmacheck.explain.mending import repairs
+from lemmacheck.explain.sharpening import NotSharpenable, sharpen
 
-__all__ = ["explain", "repairs"]
+__all__ = ["NotSharpenable", "explain", "repairs", "sharpen"]
 
 
 def explain(result: Result, settings: Settings, needs: bool = False) -> Result:

@@ -8,10 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lemmacheck.language import IllFormed, Node, Term
+from lemmacheck.language import IllFormed, Node, Term, parser
 from lemmacheck.language.expressions import Reader, Scope, Source
 from lemmacheck.language.logic import RELATIONS
-from lemmacheck.language.parser import _expectation, _line, _Parser
 from lemmacheck.language.text import INFIX, Binding
 from lemmacheck.language.tokens import Token, statements
 
@@ -123,28 +122,22 @@ class _Notetaker(Reader):
 
 def lines_of(text: str) -> list[Line]:
     """The statements of a claim, read as far as their first mistake. Raises IllFormed at one of syntax."""
-    cut = statements(text)
-    lines = [_line(text, tokens) for tokens in cut]
-    parser = _Parser(text, lines)
-    parser.reader = reader = _Notetaker()
-    if not lines or lines[-1].kind != "claim":
-        raise IllFormed("there is no claim here")
+    lines, reader = parser.split(text), _Notetaker()
     with suppress(IllFormed):
-        parser.proposition()
+        parser.read(text, lines, reader)
+    starts = (tokens[0].start for tokens in statements(text))
     return [
-        Line(
-            line.kind, tokens[0].start, [t.text for t in line.names], _piece(line.source, line.source.tree, reader)
-        )
-        for tokens, line in zip(cut, lines, strict=True)
+        Line(line.kind, start, [name.text for name in line.names], _piece(line.source, line.source.tree, reader))
+        for start, line in zip(starts, lines, strict=True)
     ]
 
 
 def without_expectation(text: str) -> str:
-    """A mended claim is no longer a known erratum."""
+    """A claim that has been changed is no longer a known erratum."""
     splices = []
     with suppress(IllFormed):
         for tokens in statements(text):
-            if _expectation(text, tokens):
+            if tokens[0].text == "expected" and any(token.kind == "string" for token in tokens):
                 rest = text[tokens[-1].end :]
                 splices.append(Splice(tokens[0].start, len(text) - len(rest.lstrip("; \t\r\n")), ""))
     return spliced(text, splices)
@@ -152,7 +145,7 @@ def without_expectation(text: str) -> str:
 
 def _piece(source: Source, tree: ast.expr, reader: _Notetaker) -> Piece:
     tokens = source.tokens
-    first, last = (tokens.index(source._token_at(c)) for c in (tree.col_offset, (tree.end_col_offset or 1) - 1))
+    first, last = map(tokens.index, source.ends(tree))
     text = source.text[tokens[first].start : tokens[last].end]
     parts = [_piece(source, part, reader) for part in _parts(tree)]
     own = [t for t in tokens[first : last + 1] if not any(part.start <= t.start < part.end for part in parts)]

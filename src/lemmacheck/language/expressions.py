@@ -104,8 +104,11 @@ class Source:
     def token(self, alias: str) -> Token:
         return self.tokens[int(alias[1:])]
 
+    def ends(self, tree: ast.expr) -> tuple[Token, Token]:
+        return self._token_at(tree.col_offset), self._token_at((tree.end_col_offset or 1) - 1)
+
     def spot(self, tree: ast.expr) -> Spot:
-        first, last = self._token_at(tree.col_offset), self._token_at((tree.end_col_offset or 1) - 1)
+        first, last = self.ends(tree)
         return Spot.within(self.text, first.start, last.end)
 
     def names_used_as_sizes(self) -> Iterator[str]:

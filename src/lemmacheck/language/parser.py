@@ -30,7 +30,7 @@ _HEADS = {
 
 
 @dataclass(frozen=True)
-class _Line:
+class Line:
     kind: str  # a key of _HEADS, "assume" or "claim"
     names: list[Token]
     source: Source
@@ -38,6 +38,15 @@ class _Line:
 
 def parse(text: str) -> Proposition:
     """The proposition that claim text states."""
+    return read(text, split(text), Reader())
+
+
+def read(text: str, lines: list[Line], reader: Reader) -> Proposition:
+    return _Parser(text, lines, reader).proposition()
+
+
+def split(text: str) -> list[Line]:
+    """The statements of a claim, checked for their syntax alone."""
     lines = [_line(text, tokens) for tokens in statements(text) if _expectation(text, tokens) is None]
     if not lines:
         raise IllFormed("there is no claim here")
@@ -50,7 +59,7 @@ def parse(text: str) -> Proposition:
                 else "only the last statement is the claim; put a hypothesis in `assume(...)`, or join with `and`"
             )
             raise IllFormed(message, line.source.spot(line.source.tree))
-    return _Parser(text, lines).proposition()
+    return lines
 
 
 def expected_verdict(text: str) -> str | None:
@@ -77,7 +86,7 @@ def _expectation(text: str, tokens: list[Token]) -> str | None:
     return verdict
 
 
-def _line(text: str, tokens: list[Token]) -> _Line:
+def _line(text: str, tokens: list[Token]) -> Line:
     outline = _outline(tokens)
     for kind, pattern in _HEADS.items():
         if head := pattern.match(outline):
@@ -86,15 +95,15 @@ def _line(text: str, tokens: list[Token]) -> _Line:
                     "something is missing after this", Spot.within(text, tokens[-1].start, tokens[-1].end)
                 )
             names = [token for token in tokens[: head.end()] if token.kind == "name"]
-            return _Line(kind, names, Source(text, tokens[head.end() :]))
+            return Line(kind, names, Source(text, tokens[head.end() :]))
     if tokens[0].text == "assume" and outline.startswith("n(") and outline.endswith(")"):
-        return _Line("assume", [], Source(text, tokens[1:]))
-    return _Line("claim", [], Source(text, tokens))
+        return Line("assume", [], Source(text, tokens[1:]))
+    return Line("claim", [], Source(text, tokens))
 
 
 class _Parser:
-    def __init__(self, text: str, lines: list[_Line]) -> None:
-        self.text, self.lines, self.reader = text, lines, Reader()
+    def __init__(self, text: str, lines: list[Line], reader: Reader) -> None:
+        self.text, self.lines, self.reader = text, lines, reader
         self.symbols: list[Node] = []
         self.hypotheses: list[Node] = []
         self.scope: dict[str, Any] = dict(_CONSTANTS)
@@ -118,10 +127,10 @@ class _Parser:
                 raise line.source.too_deep() from None
         raise AssertionError("the last line is the claim")
 
-    def _value(self, line: _Line) -> Any:
+    def _value(self, line: Line) -> Any:
         return self.reader.read(line.source, line.source.tree, self.scope)
 
-    def _take(self, line: _Line) -> None:
+    def _take(self, line: Line) -> None:
         if line.kind == "assume":
             value = self._value(line)
             self.hypotheses += [statement(part).node for part in (value if isinstance(value, list) else [value])]
@@ -132,7 +141,7 @@ class _Parser:
         else:
             self._declare(line)
 
-    def _declare(self, line: _Line) -> None:
+    def _declare(self, line: Line) -> None:
         domain = self._value(line)
         if not isinstance(domain, Domain):
             raise IllFormed("a domain such as `real()` or `psd(n)`, or a law such as `normal(n)`, is needed here")
@@ -147,7 +156,7 @@ class _Parser:
             raise IllFormed(f"`{token.text}` is declared twice", Spot.within(self.text, token.start, token.end))
         self.scope[token.text] = value
 
-    def _function(self, line: _Line) -> Callable[..., Any]:
+    def _function(self, line: Line) -> Callable[..., Any]:
         name, *parameters = (token.text for token in line.names)
         scope = dict(self.scope)  # a function sees only what came before it, so it cannot call itself
 

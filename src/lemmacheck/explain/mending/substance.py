@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from lemmacheck.evaluate import Meaning
-from lemmacheck.explain.sample import Batch
+from lemmacheck.explain.mending.sample import Batch
 from lemmacheck.language import Node, Proposition, plain, sizes
 from lemmacheck.language.logic import RELATIONS
 from lemmacheck.language.tree import SYMBOLS

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from lemmacheck.explain.slips import Edit
+from lemmacheck.explain.mending.slips import Edit
 from lemmacheck.explain.syntax import Line, Splice
 from lemmacheck.language import Node, Proposition, plain, to_text
 from lemmacheck.language.tree import ZERO

@@ -16,9 +16,9 @@ from lemmacheck.checking import Claim, Result, Settings, check
 from lemmacheck.checking.pipeline import DEFAULT_WORK, meaning_of
 from lemmacheck.evaluate import Meaning, Outcome, Point
 from lemmacheck.evaluate.certify import PRECISIONS
-from lemmacheck.explain import provisos, slips, substance
-from lemmacheck.explain.sample import Batch, sample
-from lemmacheck.explain.slips import Edit
+from lemmacheck.explain.mending import provisos, slips, substance
+from lemmacheck.explain.mending.sample import Batch, sample
+from lemmacheck.explain.mending.slips import Edit
 from lemmacheck.explain.syntax import lines_of, spliced, without_expectation
 from lemmacheck.hunt import METHODS, Budget, Search
 from lemmacheck.language import IllFormed, Proposition
