@@ -19,6 +19,8 @@ REFUSED = {
     "squaring": (repeated("a0 = 10**3999", "a{new} = a{old} * a{old}", 14, "a{}**1 > 0"), "4,000 digits"),
     "matrix": ("A: matrix(100000, 100000); A == A", "1,000,000 entries"),
     "product": ("A: matrix(900, 900); kron(A, A) == 0", "1,000,000 entries"),
+    "axes": (f"sum(ones({', '.join('1' * 200)})) == 1", "8 axes"),
+    "variables": (", ".join(f"x{k}" for k in range(12_000)) + ": real(); x0 == x0", "500 variables"),
     "brackets": ("(" * 5000 + "1" + ")" * 5000 + " == 1", "50 deep"),
     "signs": ("-" * 50_000 + "1 == 1", "150 deep"),
     "chain": ("A: psd(n); " + " << ".join("A" * 2000), "150 deep"),
@@ -37,7 +39,6 @@ TOO_LARGE = {
     "matrix-power": "A: psd(n); matrix_power(A, 10**100) >> 0",
     "exponentials": "exp(exp(exp(exp(100)))) > 1",
     "size": "k: integer(10**3000, 10**3001); x: vector(k); norm(x) >= 0",
-    "axes": f"sum(ones({', '.join('1' * 200)})) == 1",
 }
 
 

@@ -127,6 +127,16 @@ def test_repairs_are_offered_unless_that_is_turned_off(lemmacheck):
     assert not repairs("--no-repairs")
 
 
+def test_among_several_a_claim_that_is_false_on_purpose_gets_no_repairs(lemmacheck):
+    details = {"erratum": "", "limit": "", "mended": ", corrects='erratum'"}
+    text = "expected('refuted'); x: real(); x**2 <= 0"
+    lines = [f"{name} = Claim.from_text({text!r}, about='Words.'{more})" for name, more in details.items()]
+    Path("lemmas_with_limits.py").write_text("\n".join(["from lemmacheck import Claim", *lines]))
+    erratum, limit, _ = json.loads(lemmacheck("check", "lemmas_with_limits.py", "--json")[1])["claims"]
+    assert erratum["repairs"]
+    assert not limit["repairs"]
+
+
 def test_needs_are_found_on_request(lemmacheck):
     _, out, _ = lemmacheck("check", "x: real(); assume(x >= 0); sin(x) <= x", "--needs", "--json", *QUICK)
     [need] = json.loads(out)["claims"][0]["needs"]

@@ -25,16 +25,23 @@ _INTERRUPTED = "The run was interrupted before this claim was checked."
 
 def run(claims: Sequence[Claim], options: Options, *, needs: bool = False, **page: Any) -> Status:
     """Check claims and publish their results. The other keywords are those of `publish`."""
-    wanted = options.repairs or needs
-    then = partial(_explained, settings=options.settings, repairs=options.repairs, needs=needs) if wanted else None
+    mendable = _mendable(claims) if options.repairs else set()
+    then = partial(_explained, settings=options.settings, mendable=mendable, needs=needs)
     results = gather(claims, check_all(claims, options.settings, then=then, **options.workers))
     status = publish(results, options, **page)
     undecided = any(r.verdict == Verdict.INCONCLUSIVE and not r.as_expected for r in results)
     return Status.INCONCLUSIVE if undecided and status == Status.AS_EXPECTED else status
 
 
-def _explained(result: Result, settings: Settings, repairs: bool, needs: bool) -> Result:
-    if not (repairs if result.verdict.is_error else needs):
+def _mendable(claims: Sequence[Claim]) -> set[str]:
+    """Among several claims, a described one that is meant to fail and has no correction is false on purpose."""
+    corrected = {claim.corrects for claim in claims}
+    on_purpose = (c for c in claims if c.about and c.expected == Verdict.REFUTED and c.name not in corrected)
+    return {claim.name for claim in claims} - {claim.name for claim in on_purpose if len(claims) > 1}
+
+
+def _explained(result: Result, settings: Settings, mendable: set[str], needs: bool) -> Result:
+    if not (result.claim.name in mendable if result.verdict.is_error else needs):
         return result
     from lemmacheck.explain import explain
 
