@@ -12,12 +12,12 @@ from trees import ANALYTIC, RATIONAL, expressions, point, proposition_of
 from lemmacheck.evaluate import Exact, Undecided
 from lemmacheck.language import Undefined, number, plain, substitute, walk
 from lemmacheck.prove.kernel.checker import FAILURES
-from lemmacheck.prove.kernel.entries import Entries
-from lemmacheck.prove.kernel.general import General
+from lemmacheck.prove.kernel.meaning.entries import Entries
+from lemmacheck.prove.kernel.meaning.general import General
 from lemmacheck.prove.kernel.sequents import Sequent
 from lemmacheck.prove.kernel.theory import Theory
 from lemmacheck.prove.notation import to_tree
-from lemmacheck.prove.rewriting import Rewriter
+from lemmacheck.prove.search.rewriting import Rewriter
 
 # More of what the index notation has rules for.
 MOVING = {

@@ -15,9 +15,9 @@ from lemmacheck.language.facts import is_symmetric
 from lemmacheck.language.matrices import trace
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import Poly, is_scalar
-from lemmacheck.prove.kernel.distributions import Draw
-from lemmacheck.prove.kernel.general import Opaque
-from lemmacheck.prove.kernel.loops import over
+from lemmacheck.prove.kernel.meaning.distributions import Draw
+from lemmacheck.prove.kernel.meaning.general import Opaque
+from lemmacheck.prove.kernel.meaning.loops import over
 from lemmacheck.prove.kernel.network import Alphabet, Factor, Monomial, Scope, flatten
 from lemmacheck.prove.kernel.theory import Applied
 
@@ -35,7 +35,7 @@ def to_tree(poly: Poly, scope: Scope | None = None) -> Node:
 
 
 def _monomial(alphabet: Alphabet, monomial: Monomial, scope: Scope, size: Term) -> Term:
-    above, below = [size] * (size.node is not ONE), []
+    above, below = [size] * (size.node is not ONE), list[Term]()
     arrays = flatten(itertools.filterfalse(is_scalar, monomial))
     for component, times in Counter(filter(is_scalar, monomial)).items():
         value = _contracted([_item(alphabet, factor) for factor in component], {})
@@ -121,6 +121,17 @@ def _other(item: Item, label: int) -> tuple[int, ...]:
     return tuple(i for i in item[1] if i != label)
 
 
+def _is_window(item: Item, label: int) -> bool:
+    """Whether an item is some columns of the identity, with this label along them."""
+    tree = item[0].node
+    return (
+        tree.op == "index"
+        and tree.args[0].op == "eye"
+        and item[1][0] == label
+        and tree.args[1].args == (ZERO, tree.args[0].shape[0])
+    )
+
+
 def _summed(label: int, items: list[Item]) -> Item | None:
     """The sum of a product along a label, if matrix notation has it."""
     if any(len(labels) > 2 for _, labels in items):
@@ -129,9 +140,8 @@ def _summed(label: int, items: list[Item]) -> Item | None:
         return trace(items[0][0]), ()
     items = [(diag(x), (label,)) if labels == (label, label) else (x, labels) for x, labels in items]
     for window, item in itertools.permutations(items) if len(items) == 2 else ():
-        cut = window[0].node
-        if cut.op == "index" and cut.args[0].op == "eye" and window[1][0] == label and cut.args[2:]:
-            return _along(item, label, Term(cut.args[2]), window[1][1:])
+        if _is_window(window, label):
+            return _along(item, label, Term(window[0].node.args[2]), window[1][1:])
     vectors = [x for x, labels in items if len(labels) == 1]
     matrices = sorted((item for item in items if len(item[1]) == 2), key=lambda item: item[1][0] == label)
     weights = functools.reduce(operator.mul, vectors) if vectors else None
@@ -154,7 +164,7 @@ def _contracted(items: list[Item], scope: Scope) -> Term:
 
     def awkwardness(label: int) -> tuple[bool, int, int]:
         touching = [item for item in items if label in item[1]]
-        window = any(x.node.op == "index" and x.node.args[0].op == "eye" for x, _ in touching)
+        window = any(_is_window(item, label) for item in touching)
         return not window, len(touching), -label
 
     for label in sorted(summed, key=awkwardness):

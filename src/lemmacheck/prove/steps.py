@@ -6,21 +6,34 @@ import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from lemmacheck.language import IllFormed, Node, Proposition, Term, apply, plain, substitute, to_latex, to_text
+from lemmacheck.language import (
+    IllFormed,
+    Node,
+    Proposition,
+    Term,
+    apply,
+    conjuncts,
+    plain,
+    substitute,
+    to_latex,
+    to_text,
+)
 from lemmacheck.language.arithmetic import sum_entries
 from lemmacheck.language.arrays import ones
 from lemmacheck.language.tree import ONE, ZERO
-from lemmacheck.prove.kernel import checker
+from lemmacheck.prove.kernel import moves
 from lemmacheck.prove.kernel.algebra import ROW, Poly
-from lemmacheck.prove.kernel.checker import FAILURES, Move, Piece, Replay
-from lemmacheck.prove.kernel.relations import Goal
-from lemmacheck.prove.kernel.scalars import applied
+from lemmacheck.prove.kernel.checker import FAILURES, Replay
+from lemmacheck.prove.kernel.meaning.relations import Goal
+from lemmacheck.prove.kernel.meaning.scalars import applied
+from lemmacheck.prove.kernel.moves import Move, Piece
 from lemmacheck.prove.kernel.theory import Fact, Lemma, Theory, Use
 from lemmacheck.prove.notation import to_tree
 
 _LONGEST = 12  # terms in a formula that is shown
 _MOST_FACTS = 4  # shown in one step
-_MOST_PARTS = 4  # derivations shown, and goals of each
+_MOST_PARTS = 4  # derivations that are shown
+_MOST_GOALS = 2  # of each
 
 Line = tuple[str, Node | None]  # a reason and a formula, unless that is too long to show
 
@@ -69,24 +82,26 @@ def _merged(lines: list[Line], goal: Node) -> Iterator[tuple[str, Node]]:
 def _derivation(proposition: Proposition, replay: Replay, *, alone: bool) -> Iterator[Line]:
     sequent, theory = replay.sequent, replay.meaning.theory
     if not alone or sequent.goal is not proposition.plain.goal:
-        added = sequent.hypotheses[len(proposition.plain.hypotheses) :]
+        added = [h for h in sequent.hypotheses[sequent.standing :] if h not in conjuncts(proposition.plain.goal)]
         yield "To show", apply("implies", _all(added), sequent.goal) if added else sequent.goal
     if used := _facts(theory, (use for answer in replay.derivation.answers for use in answer)):
         yield _using("Simplify the arguments", used)
-    scripts = [(trail, moves) for trail, moves in zip(replay.goals, replay.derivation.moves, strict=True)]
+    scripts = [(trail, script) for trail, script in zip(replay.goals, replay.derivation.moves, strict=True)]
     scripts = [script for script in scripts if script[0][0].poly]
     if not scripts:
         yield _expansion(replay)
     elif sequent.goal.op == "<<":
         yield "The difference of the sides must be symmetric, with a quadratic form that is never negative", None
-    for trail, moves in scripts[:_MOST_PARTS]:
+    for trail, script in scripts[:_MOST_GOALS]:
         yield "Expand, and bring every term to one side", _formula(trail[0])
-        for move, before, after in zip(moves, trail, trail[1:], strict=False):
+        for move, before, after in zip(script, trail, trail[1:], strict=False):
             yield from _move(theory, move, before, after)
         if trail[-1].poly:
             yield "The known signs and bounds of these terms settle it", None
-    if len(scripts) > _MOST_PARTS:
-        yield f"The other {len(scripts) - _MOST_PARTS} entries go the same way", None
+        if scripts[1:]:
+            yield "So", _formula(trail[0])
+    if len(scripts) > _MOST_GOALS:
+        yield "The other entries go the same way", None
 
 
 def _expansion(replay: Replay) -> Line:
@@ -133,26 +148,26 @@ def _using(verb: str, facts: list[Fact]) -> Line:
 
 def _move(theory: Theory, move: Move, before: Goal, after: Goal) -> Iterator[Line]:
     match move:
-        case checker.Rewrite(uses) if not uses:
+        case moves.Rewrite(uses) if not uses:
             return
-        case checker.Rewrite(uses):
+        case moves.Rewrite(uses):
             yield _using("Rewrite", _facts(theory, uses))
             reason = "That leaves"
-        case checker.Squares(pieces):
+        case moves.Squares(pieces):
             signs = sorted({k for piece in pieces for k in (*dict(piece.weights), *dict(piece.forms).values())})
             yield from [_using("Weight some squares", [theory.facts[k] for k in signs])] if signs else []
             yield "Complete the squares, which are never negative", _squares(theory, before, pieces)
             return
-        case checker.Multiply(which, label):
+        case moves.Multiply(which, label):
             matrix = to_text(to_tree(theory.invertible[which][0]))
             reason = f"Multiply on the {'left' if label == ROW else 'right'} by the invertible matrix {matrix}"
-        case checker.Clear(name):
-            reason = f"Clear the denominator {to_text(to_tree(*applied(theory, name, 'reciprocal')))}"
-        case checker.Scale(fact):
+        case moves.Clear(name):
+            reason = f"Clear the denominator {to_text(to_tree(applied(theory, name, 'reciprocal')[0]))}"
+        case moves.Scale(fact):
             reason = f"Multiply by {to_text(to_tree(theory.facts[fact].poly))}, which is positive"
-        case checker.Split(size, cuts):
+        case moves.Split(size, cuts):
             reason = f"Split each index below {to_text(size)} at {', '.join(map(to_text, cuts))}"
-        case checker.Square():
+        case moves.Square():
             reason = "Compare the squares of the two sides"
         case _:
             reason = "Apply the laws of the elementary functions"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -148,24 +148,24 @@ def count(alphabet: Alphabet, size: Node) -> Poly:
     return Poly.total(alphabet, terms)
 
 
-def join(parts: list[tuple[Poly, Mapping[int, int]]], links: Iterable[Factor] = ()) -> Poly:
+def join(parts: Sequence[tuple[Poly, Mapping[int, int]]], links: Iterable[Factor] = ()) -> Poly:
     """The product of relabelled arrays and of some links, summed over each label that is no longer free."""
     alphabet, links = parts[0][0].alphabet, list(links)
+    moved = [{i: new.get(i, i) for i in p.scope} for p, new in parts]
     # A term that lacks a summed label must still be summed along it.
-    links += [
-        f for p, new in parts for i in p.scope if new.get(i, i) >= 0 for f in alphabet.ones(p.scope[i], new[i])
-    ]
+    ends = [(new[i], size) for (p, _), new in zip(parts, moved, strict=True) for i, size in p.scope.items()]
+    links += [factor for i, size in ends if i >= 0 for factor in alphabet.ones(size, i)]
     lengths = alphabet.scope(links)
-    if any(lengths.setdefault(new.get(i, i), size) is not size for p, new in parts for i, size in p.scope.items()):
+    if any(lengths.setdefault(i, size) is not size for i, size in ends):
         raise Unsupported
     first, terms = unused_label(links), []
     alphabet.spend(20 * math.prod(len(p.terms) for p, _ in parts))
     for choice in itertools.product(*(p.terms.items() for p, _ in parts)):
-        factors, scalars, scale = list(links), [], fmpq(1)
-        for (monomial, c), (_, new) in zip(choice, parts, strict=True):
+        factors, scalars, scale = list(links), list[Component](), fmpq(1)
+        for (monomial, c), new in zip(choice, moved, strict=True):
             scalars += filter(is_scalar, monomial)
             arrays = flatten(itertools.filterfalse(is_scalar, monomial), max(first, unused_label(factors)))
-            factors += relabel(arrays, dict(new))
+            factors += relabel(arrays, new)
             scale *= c
         terms += [(tuple(sorted([*m, *scalars])), c * scale) for m, c in network(alphabet, factors).terms.items()]
     return Poly.total(alphabet, terms)

@@ -11,8 +11,7 @@ from typing import Any
 
 from lemmacheck.prove.kernel.algebra import Poly
 from lemmacheck.prove.kernel.network import Component
-from lemmacheck.prove.kernel.scalars import applied
-from lemmacheck.prove.kernel.theory import Theory
+from lemmacheck.prove.kernel.theory import Applied, Theory
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos", "arctan")
 _LARGEST = 400  # terms times degree, of what is expanded
@@ -28,8 +27,8 @@ def vanishes(theory: Theory, poly: Poly) -> bool:
     def unknown(component: Component) -> Any:
         name, labels = component[0]
         data = theory.alphabet.letters[name].data
-        if not labels and getattr(data, "op", None) in functions and hasattr(data, "args"):
-            return functions[data.op](*map(convert, applied(theory, name, data.op)))
+        if not labels and isinstance(data, Applied) and data.op in functions:
+            return functions[data.op](*map(convert, data.args))
         return symbols.setdefault(component, sympy.Symbol(f"x{len(symbols)}", real=True))
 
     def convert(p: Poly) -> Any:

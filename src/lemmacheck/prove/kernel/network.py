@@ -171,7 +171,7 @@ class Alphabet:
     def _windows(self, factors: list[Factor], i: int) -> Iterable[tuple[int, Node, Node, int]]:
         for position, (name, labels) in enumerate(factors):
             if (letter := self.letters[name]).kind == "window" and labels[0] == i:
-                yield position, *letter.data, labels[-1]
+                yield position, letter.data[0], letter.data[1], labels[-1]
 
     def _misses(self, window: Letter, i: int, others: list[Factor]) -> bool:
         return any(self.at_most(plus(*window.data), start) for _, start, _, _ in self._windows(others, i))
@@ -202,9 +202,9 @@ class Alphabet:
         count = degrees(factors)
         lows = [labels for name, labels in others if name == low and labels[0] >= 0 and count[labels[0]] == 2]
         for (k, first), (same, second) in itertools.permutations(lows, 2):
-            if factor[0] == high and k == same and first == j and i >= 0 and count[i] == 2:
-                if (high, (i, second)) in others:
-                    return [f for f in others if not {i, k} & set(f[1])] + self.delta(letter.axes[1], j, second)
+            tied = factor[0] == high and k == same and first == j and i >= 0 and count[i] == 2
+            if tied and (high, (i, second)) in others:
+                return [f for f in others if not {i, k} & set(f[1])] + self.delta(letter.axes[1], j, second)
         return None
 
     def orders(self, factor: Factor) -> list[tuple[int, ...]]:

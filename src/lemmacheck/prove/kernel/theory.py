@@ -106,7 +106,7 @@ class Theory:
         )
 
     def assume(self, poly: Poly, relation: str, reason: str, scope: Scope | None = None) -> None:
-        """Record a fact. `scope` holds the labels for all of whose values it is known, if the polynomial lacks some."""
+        """Record a fact. It is known for all values of the labels in `scope`, which may have cancelled."""
         if not poly or (poly.key, relation) in self._stated or not self._spans(poly, scope or {}):
             return
         self._stated.add((poly.key, relation))

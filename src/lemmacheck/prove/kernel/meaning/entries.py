@@ -16,13 +16,13 @@ from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, 
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, plain, sizes
 from lemmacheck.language.domains import real
 from lemmacheck.language.tree import node
-from lemmacheck.prove.kernel import functions, scalars
 from lemmacheck.prove.kernel.algebra import Poly, count
-from lemmacheck.prove.kernel.distributions import MOMENTS, is_correlated, random_atom
-from lemmacheck.prove.kernel.laws import LAWS
-from lemmacheck.prove.kernel.moments import expectation
+from lemmacheck.prove.kernel.meaning import functions, scalars
+from lemmacheck.prove.kernel.meaning.distributions import MOMENTS, is_correlated, random_atom
+from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.moments import expectation
+from lemmacheck.prove.kernel.meaning.relations import Goal, Meaning
 from lemmacheck.prove.kernel.network import Scope, Unsupported
-from lemmacheck.prove.kernel.relations import Goal, Meaning
 from lemmacheck.prove.kernel.theory import Theory
 
 
@@ -109,7 +109,8 @@ class Entries(Meaning, Interpreter):
     def determinant(self, A: Array) -> Poly:
         @functools.cache
         def minor(columns: tuple[int, ...]) -> Poly:
-            row, total = len(A) - len(columns), self.theory.number(0 if columns else 1)
+            row = len(A) - len(columns)
+            total: Poly = self.theory.number(0 if columns else 1)
             for k, j in enumerate(columns):
                 total += A[row, j, 0] * minor(columns[:k] + columns[k + 1 :]) * (-1) ** k if A[row, j, 0] else 0
             return total
@@ -244,9 +245,10 @@ def _expect(ev: Entries, tree: Node) -> Array:
     return ev.table(x.shape[:-1], lambda *place: expectation(ev.theory, ev.theory.simplified(x[*place, 0])))
 
 
+_MOVED = "number ones zeros eye T flip vec stack row block index diag kron cumsum cumprod"
 _REDUCTIONS = {"sum": _reduction("+", 0), "prod": _reduction("*", 1), "max": _reduction("maximum", None)}
 Entries.rules = {
-    **MOVEMENT,
+    **{op: MOVEMENT[op] for op in _MOVED.split()},
     **{op: _entrywise(function) for op, function in (functions.TOTAL | functions.PARTIAL).items()},
     **_REDUCTIONS,
     **{f"{op}_over": rule for op, rule in _REDUCTIONS.items()},

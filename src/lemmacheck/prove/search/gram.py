@@ -5,9 +5,11 @@ The linear equations often leave no choice. Where they do, Clarabel proposes a s
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
@@ -21,33 +23,54 @@ Unknown = tuple[int, int, int]  # a matrix, a row and a column
 Square = tuple[int, fmpq, dict[int, fmpq]]  # a matrix, a scale, and the coefficient of each root
 
 _MOST_UNKNOWNS = 600
+_MOST_PAIRED = 10
 
 
 def positive_solution(products: Products, target: Terms, spend: Callable[[int], None]) -> list[Square] | None:
+    """One or two kinds of square are tried before all, since a proof with few reads better."""
     unknowns = _pruned({(k, *at): terms for k, block in enumerate(products) for at, terms in block.items()}, target)
-    rows = sorted({m for terms in unknowns.values() for m in terms})
-    if not target.keys() <= set(rows) or len(unknowns) > _MOST_UNKNOWNS:
+    if (system := _System.of(unknowns, target, spend)) is None:
         return None
-    spend(len(rows) * len(unknowns) // 2)
-    order = sorted(unknowns)
-    table = [[unknowns[u].get(m, 0) * (1 if u[1] == u[2] else 2) for u in order] + [target.get(m, 0)] for m in rows]
-    echelon, rank = fmpq_mat(table).rref()
-    equations = echelon.tolist()[:rank]
-    pivots = [next(k for k, c in enumerate(row) if c) for row in equations]
-    if len(order) in pivots:
-        return None
-    free = [k for k in range(len(order)) if k not in pivots]
-
-    def solved(values: list[fmpq]) -> list[Square] | None:
-        spend(50 + len(free) * len(pivots) // 2)
-        for pivot, row in zip(pivots, equations, strict=True):
-            values[pivot] = row[-1] - sum((row[k] * values[k] for k in free if row[k]), fmpq(0))
-        return _squares(dict(zip(order, values, strict=True)))
-
-    if (squares := solved([fmpq(0)] * len(order))) is not None or not free:
+    kinds = sorted({k for k, _, _ in unknowns})
+    for few in itertools.chain(*(itertools.combinations(kinds[:_MOST_PAIRED], n) for n in (1, 2))):
+        spend(len(unknowns))
+        part = _System.of(
+            _pruned({u: terms for u, terms in unknowns.items() if u[0] in few}, target), target, spend
+        )
+        if part and (squares := part.squares({})):
+            return squares
+    if (squares := system.squares({})) or len(system.order) == len(system.equations):
         return squares
-    spend(20_000 + 50 * len(order))
-    return next(filter(None, map(solved, _proposals(order, equations))), None)
+    spend(20_000 + 50 * len(system.order) + 3 * len(system.order) * len(system.equations))
+    return next(filter(None, map(system.squares, _proposals(system))), None)
+
+
+@dataclass(frozen=True)
+class _System:
+    """Linear equations in reduced echelon form, each with its right side last."""
+
+    order: list[Unknown]
+    equations: list[list[fmpq]]
+
+    @classmethod
+    def of(cls, unknowns: dict[Unknown, Terms], target: Terms, spend: Callable[[int], None]) -> _System | None:
+        """That the products add up to the target, unless they cannot."""
+        rows, order = sorted({m for terms in unknowns.values() for m in terms}), sorted(unknowns)
+        if not target or not target.keys() <= set(rows) or len(order) > _MOST_UNKNOWNS:
+            return None
+        spend(50 + len(rows) * len(order))
+        table = [[unknowns[u].get(m, 0) * (1 + (u[1] != u[2])) for u in order] + [target.get(m, 0)] for m in rows]
+        echelon, rank = fmpq_mat(table).rref()
+        equations = echelon.tolist()[:rank]
+        return cls(order, equations) if any(equations[-1][:-1]) else None
+
+    def squares(self, guess: dict[Unknown, fmpq]) -> list[Square] | None:
+        """From the solution whose free unknowns are as guessed, or else 0."""
+        gram = {u: guess.get(u, fmpq(0)) for u in self.order}
+        for row in self.equations:
+            (pivot, _), *free = ((u, c) for u, c in zip(self.order, row, strict=False) if c)
+            gram[pivot] = row[-1] - sum((c * gram[u] for u, c in free), fmpq(0))
+        return _squares(gram)
 
 
 def _pruned(unknowns: dict[Unknown, Terms], target: Terms) -> dict[Unknown, Terms]:
@@ -81,13 +104,13 @@ def _squares(gram: dict[Unknown, fmpq]) -> list[Square] | None:
     return squares
 
 
-def _proposals(order: list[Unknown], equations: list[list[fmpq]]) -> Iterator[list[fmpq]]:
+def _proposals(linear: _System) -> Iterator[dict[Unknown, fmpq]]:
     """A numerical solution from the middle of the feasible set, rounded ever more finely."""
     import clarabel
     import numpy as np
     from scipy import sparse
 
-    system = np.array([[float(c) for c in row] for row in equations])
+    order, system = linear.order, np.array([[float(c) for c in row] for row in linear.equations])
     # Clarabel wants each triangle by columns, which is this order, with the entries off the diagonal scaled.
     scales = [-1.0 if i == j else -math.sqrt(2) for _, i, j in order]
     sides = [sum(u[0] == k and u[1] == u[2] for u in order) for k in sorted({u[0] for u in order})]
@@ -98,7 +121,8 @@ def _proposals(order: list[Unknown], equations: list[list[fmpq]]) -> Iterator[li
     matrix = sparse.csc_matrix(np.vstack([system[:, :-1], np.diag(scales)]))
     right, n = np.concatenate([system[:, -1], np.zeros(len(order))]), len(order)
     result = clarabel.DefaultSolver(sparse.csc_matrix((n, n)), np.zeros(n), matrix, right, cones, settings).solve()
-    if "Solved" in str(result.status):
+    if "Solved" in str(result.status) and np.isfinite(result.x).all():
         for denominator in (2, 12, 120, 10**4, 10**7):
-            yield [rational(Fraction(round(x * denominator), denominator)) for x in result.x]
-            yield [rational(Fraction(x).limit_denominator(denominator)) for x in result.x]
+            guess = {u: Fraction(x) for u, x in zip(order, result.x, strict=True)}
+            yield {u: fmpq(round(x * denominator), denominator) for u, x in guess.items()}
+            yield {u: rational(x.limit_denominator(denominator)) for u, x in guess.items()}

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from flint import fmpq
 
 from lemmacheck.prove.kernel.algebra import Poly
-from lemmacheck.prove.kernel.scalars import absolute, factorised, inside, maximum, primes, reciprocal, sqrt
+from lemmacheck.prove.kernel.meaning.scalars import (
+    absolute,
+    factorised,
+    inside,
+    is_positive,
+    maximum,
+    primes,
+    reciprocal,
+    sqrt,
+)
 from lemmacheck.prove.kernel.theory import Theory
 
 _LONGEST_SHIFT = 30  # of the gamma function, by its recurrence
@@ -18,7 +27,7 @@ def power(theory: Theory, base: Poly, exponent: Poly) -> Poly:
     if t is not None and t.q <= 2:
         root = base if t.q == 1 else sqrt(theory, base)
         return (root if t >= 0 else reciprocal(theory, root)) ** abs(int(t.p))
-    if theory.evident(base, strictly=True):
+    if is_positive(theory, base):
         return exp(theory, exponent * log(theory, base))
     shift = exponent.terms.get((), fmpq(0))
     if shift.q == 1 and shift > 0 and theory.evident(exponent - shift):
@@ -127,8 +136,7 @@ def _odd(op: str) -> Callable[[Theory, Poly], Poly]:
 
 
 def _xlogy(theory: Theory, x: Poly, y: Poly) -> Poly:
-    positive = theory.evident(y, strictly=True)
-    return x * log(theory, y) if positive else _unknown("xlogy")(theory, x, y)
+    return x * log(theory, y) if is_positive(theory, y) else _unknown("xlogy")(theory, x, y)
 
 
 def _sign(theory: Theory, p: Poly) -> Poly:

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from lemmacheck.language import Node
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, identity, join, network
-from lemmacheck.prove.kernel.distributions import MOMENTS, Draw, origin
-from lemmacheck.prove.kernel.linear import assume_psd
+from lemmacheck.prove.kernel.meaning.distributions import MOMENTS, Draw, origin
+from lemmacheck.prove.kernel.meaning.linear import assume_psd
+from lemmacheck.prove.kernel.meaning.scalars import applied
 from lemmacheck.prove.kernel.network import Factor, flatten
-from lemmacheck.prove.kernel.scalars import applied
 from lemmacheck.prove.kernel.theory import Theory
 
 Group = tuple[Factor, ...]
@@ -69,7 +69,7 @@ def _moment(theory: Theory, parts: list[Poly], known: Known) -> Poly:
 
     def mean(*factors: Poly) -> Poly:
         product = functools.reduce(Poly.__mul__, factors)
-        atom = theory.entrywise("expect", product, given=known, sources=known, weight=len(factors))
+        atom = theory.entrywise("expect", product, given=known, sources=known, weight=2 * len(factors) - 1)
         if theory.evident(product):
             theory.assume(atom, ">=", "the mean of what is not negative")
         return atom

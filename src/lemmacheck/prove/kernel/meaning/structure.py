@@ -13,14 +13,14 @@ from lemmacheck.language import Node, Term, apply, number, plain
 from lemmacheck.language.facts import is_nonnegative
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
-from lemmacheck.prove.kernel import functions, loops
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul
-from lemmacheck.prove.kernel.laws import LAWS
-from lemmacheck.prove.kernel.moments import expectation, is_normal
+from lemmacheck.prove.kernel.meaning import functions, loops
+from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.moments import expectation, is_normal
 from lemmacheck.prove.kernel.network import Factor, Unsupported, minus, plus
 
 if TYPE_CHECKING:
-    from lemmacheck.prove.kernel.general import General
+    from lemmacheck.prove.kernel.meaning.general import General
 
 
 def _product(ev: General, tree: Node) -> Poly:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 from dataclasses import dataclass
 
-from lemmacheck.language import Node, Undefined, sizes, transform
+from lemmacheck.language import Node, Undefined, sizes, transform, walk
 from lemmacheck.language.domains import Domain
 from lemmacheck.language.membership import conditions
+from lemmacheck.language.tree import ZERO
 from lemmacheck.prove.kernel.algebra import Poly
+from lemmacheck.prove.kernel.meaning.functions import log
+from lemmacheck.prove.kernel.meaning.scalars import absolute, reciprocal
 from lemmacheck.prove.kernel.network import Scope, Unsupported
-from lemmacheck.prove.kernel.scalars import absolute, reciprocal
 from lemmacheck.prove.kernel.sequents import Sequent, negation
 from lemmacheck.prove.kernel.theory import Theory
 
@@ -96,6 +98,15 @@ class Meaning:
                 whole = op == "<" and all(map(_is_whole, args))
                 for entry in entries:
                     self.theory.assume(entry - int(whole), ">=" if whole else COMPARISONS[op], reason, scope)
+                if not any(side.shape for side in args) and any(tree.op == "exp" for tree in walk(*args)):
+                    self._assume_logarithms(statement, reason)
+
+    def _assume_logarithms(self, statement: Node, reason: str) -> None:
+        """The logarithms of two positive sides compare as they do, which brings down an exponent."""
+        (left,), _ = self.differences(ZERO, statement.args[0])
+        (right,), scope = self.differences(ZERO, statement.args[1])
+        if all(self.theory.evident(side, strictly=True) for side in (left, right)) and not scope:
+            self.theory.assume(log(self.theory, right) - log(self.theory, left), COMPARISONS[statement.op], reason)
 
     def assume_nonzero(self, p: Poly) -> None:
         reciprocal(self.theory, p)

@@ -10,7 +10,7 @@ from flint import fmpq
 from lemmacheck.language import Node, apply
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, identity, network
 from lemmacheck.prove.kernel.network import Factor, Monomial, degrees, flatten, relabel, unused_label, without
-from lemmacheck.prove.rewriting import Rewriter
+from lemmacheck.prove.search.rewriting import Rewriter
 
 Labels = tuple[tuple[int, Node], ...]
 
@@ -41,7 +41,7 @@ def candidate_roots(rewriter: Rewriter, terms: Iterable[Monomial]) -> dict[Label
 
 
 def _spellings(rewriter: Rewriter, factors: list[Factor]) -> Iterator[list[Factor]]:
-    """A term, and parts of what it equals: inv(M) is inv(M) M inv(M), and an eigenvalue is had at its eigenvector."""
+    """A term, and the same with inv(M) M inv(M) for an inverse, or with an eigenvector beside its value."""
     yield factors
     letters, k = rewriter.alphabet.letters, unused_label(factors)
     for name, labels in factors:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from flint import fmpq_poly
 
-from lemmacheck.language import Node, apply, substitute
+from lemmacheck.language import Node, apply, sizes, substitute
 from lemmacheck.language.tree import ONE, ZERO, node
-from lemmacheck.prove.kernel import functions, scalars
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled
+from lemmacheck.prove.kernel.meaning import functions, scalars
 from lemmacheck.prove.kernel.network import Scope, Unsupported, minus, plus
 
 if TYPE_CHECKING:
-    from lemmacheck.prove.kernel.general import General
+    from lemmacheck.prove.kernel.meaning.general import General
 
 
 def rounds(index: Node) -> Node:
@@ -95,7 +96,7 @@ def _widened(ev: General, index: Node, body: Node) -> Node:
 
 def product(ev: General, factors: Poly, scope: Scope) -> Poly:
     """The product of positive entries, through their logarithms."""
-    if not (ev.theory.evident(factors, strictly=True) and all(map(ev.theory.nonempty, scope.values()))):
+    if not (scalars.is_positive(ev.theory, factors) and all(map(ev.theory.nonempty, scope.values()))):
         raise Unsupported
     return functions.exp(ev.theory, functions.log(ev.theory, factors).sum(scope))
 
@@ -127,21 +128,25 @@ def indicator(ev: General, condition: Node) -> Poly:
         return {"and": both, "or": first + second - both, "implies": 1 - first + both}[op]
     if op not in ("==", "!=", "<", "<=") or any(side.shape for side in args):
         raise Unsupported
-    if all(side in ev.place.loops for side in args):
-        return _comparison(ev, op, *args)
+    if any(side in ev.place.loops for side in args) and all(map(sizes.is_integer_symbol, args)):
+        with contextlib.suppress(Unsupported):
+            return _comparison(ev, op, *args)
     return scalars.compared(ev.theory, op, ev(args[1]) - ev(args[0]))
 
 
 def _comparison(ev: General, op: str, a: Node, b: Node) -> Poly:
-    """1 where the indices of two loops compare so, else 0."""
-    low, high = _hull(ev, a.domain.args, b.domain.args)
+    """1 where two integer symbols, each perhaps the index of a loop, compare so, else 0."""
+    spans = [
+        (x.domain.args[0], rounds(x), ev.place.label(x)) if x in ev.place.loops else (x, ONE, 0) for x in (a, b)
+    ]
+    low, high = _hull(ev, *((start, plus(start, width)) for start, width, _ in spans))
     size, alphabet = minus(high, low), ev.alphabet
     if size is ONE or a is b:
         raise Unsupported
     equal = identity(alphabet, size)
     less = _less(ev, size) if op in ("<", "<=") else equal
     matrix = {"==": equal, "!=": 1 - equal, "<": less, "<=": less + equal}[op]
-    windows = [(minus(i.domain.args[0], low), rounds(i), k, ev.place.label(i)) for k, i in enumerate((a, b))]
+    windows = [(minus(start, low), width, k, label) for k, (start, width, label) in enumerate(spans)]
     return join([(matrix, {ROW: 0, COLUMN: 1})], [f for window in windows for f in alphabet.window(size, *window)])
 
 

@@ -1,6 +1,6 @@
 """Functions of a matrix: an atom for each, with the facts that define it.
 
-Each takes the tree of the function and the polynomial of its argument, and like `scalars` may take it to be defined.
+Each is given a tree and the polynomial of its argument, and as in `scalars` may take the tree to be defined.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from lemmacheck.language import Node, apply
 from lemmacheck.language.facts import is_psd
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, identity, is_scalar, join, matmul, network, trace
+from lemmacheck.prove.kernel.meaning.scalars import reciprocal
 from lemmacheck.prove.kernel.network import degrees, minus
-from lemmacheck.prove.kernel.scalars import reciprocal
 from lemmacheck.prove.kernel.theory import Theory
 
 

@@ -7,18 +7,17 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
 from typing import NamedTuple
 
 from flint import fmpq
 
-from lemmacheck.prove.gram import positive_solution
 from lemmacheck.prove.kernel.algebra import Poly, is_scalar, labelled
-from lemmacheck.prove.kernel.checker import Piece
+from lemmacheck.prove.kernel.meaning.relations import Goal
+from lemmacheck.prove.kernel.moves import Piece
 from lemmacheck.prove.kernel.network import Monomial, flatten
-from lemmacheck.prove.kernel.relations import Goal
-from lemmacheck.prove.rewriting import Rewriter
-from lemmacheck.prove.roots import Labels, candidate_roots
+from lemmacheck.prove.search.gram import positive_solution
+from lemmacheck.prove.search.rewriting import Rewriter
+from lemmacheck.prove.search.roots import Labels, candidate_roots
 
 _MOST_ROOTS = 30  # of one kind
 
@@ -39,6 +38,7 @@ _STAGES = (
     _Stage(1, 1, close=False),
     _Stage(2, 2),
     _Stage(1, 1, close=False, shown=False),
+    _Stage(0, 2, close=False, shown=False),
 )
 
 
@@ -67,8 +67,12 @@ class _Squares:
         reduced = {k: self.rewriter.reduce(fact.poly)[0] for k, fact in facts.items()}
         letters, wanted = self.theory.alphabet.letters, {name for name, _ in self.goal.poly.factors}
         names = {k: {name for name, _ in p.factors if letters[name].kind == "atom"} for k, p in reduced.items()}
-        near = [k for k in facts if names[k] & wanted or facts[k].relation == ">>"]
-        distinct = {(reduced[k].key, facts[k].relation): k for k in near if len(names[k] - wanted) <= 2}
+        near = [
+            k for k in facts if (names[k] & wanted or facts[k].relation == ">>") and len(names[k] - wanted) <= 3
+        ]
+        brought = wanted.union(*(names[k] for k in near))
+        near += [k for k in facts if names[k] and names[k] <= brought and not facts[k].poly.scope]
+        distinct = {(reduced[k].key, facts[k].relation): k for k in near}
         return {k: reduced[k] for k in distinct.values()}
 
     def _atoms(self, monomial: Monomial) -> Counter[str]:
@@ -118,6 +122,7 @@ class _Squares:
             for weights, metric in itertools.product(
                 itertools.combinations(options, n), itertools.combinations(forms, m)
             ):
+                self.theory.alphabet.spend(20)
                 taken = dict(metric)
                 if len(taken) == m and all(i not in taken for _, labels in weights for _, i in labels):
                     yield _Kind(scope, weights, metric)

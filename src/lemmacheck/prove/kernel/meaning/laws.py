@@ -7,10 +7,12 @@ from functools import reduce
 
 from lemmacheck.language import Node, Term, sizes
 from lemmacheck.language.arithmetic import exp, prod_entries, sqrt
-from lemmacheck.language.arrays import eye, kron
+from lemmacheck.language.arrays import diag, eye, kron
 from lemmacheck.language.matrices import det, eigvals, inv, matrix_power, pinv, powm, rank, trace
 from lemmacheck.language.tree import ONE
 from lemmacheck.prove.kernel.theory import Theory
+
+_LONGEST_PRODUCT = 32  # that a power is written out as
 
 Law = Callable[[Theory, Node], Term | int | None]
 
@@ -85,6 +87,8 @@ def _inv(theory: Theory, tree: Node) -> Term | None:
             return A
         case "T", [A]:
             return inv(A).T
+        case "diag", [x]:
+            return diag(1 / x)
         case "eye", [n]:
             return eye(n)
     return None
@@ -113,10 +117,10 @@ def _rank(theory: Theory, tree: Node) -> Term | None:
 
 
 def _matrix_power(theory: Theory, tree: Node) -> Term | None:
-    (A, k), shift = map(Term, tree.args), sizes.polynomial(tree.args[1]).get((), 0)
-    if not k.node.free and abs(shift) <= 32:
-        return reduce(Term.__matmul__, [A if shift > 0 else inv(A)] * abs(int(shift)), eye(A.shape[0]))
-    if 0 < shift <= 32 and theory.at_most(ONE, k.node):
+    (A, k), shift = map(Term, tree.args), int(sizes.polynomial(tree.args[1]).get((), 0))
+    if not k.node.free and abs(shift) <= _LONGEST_PRODUCT:
+        return reduce(Term.__matmul__, [A if shift > 0 else inv(A)] * abs(shift), eye(A.shape[0]))
+    if 0 < shift <= _LONGEST_PRODUCT and theory.at_most(ONE, k.node):
         return matrix_power(A, k - 1) @ A
     return None
 

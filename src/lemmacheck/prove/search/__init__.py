@@ -10,16 +10,17 @@ from dataclasses import dataclass
 
 from lemmacheck.language import Node, apply, sizes, walk
 from lemmacheck.language.tree import ZERO
-from lemmacheck.prove.kernel import checker, elementary
+from lemmacheck.prove.kernel import checker, elementary, moves
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, Terms
-from lemmacheck.prove.kernel.checker import FAILURES, Both, Certificate, Derivation, Either, Move
+from lemmacheck.prove.kernel.checker import FAILURES, Both, Certificate, Derivation, Either
+from lemmacheck.prove.kernel.meaning.relations import Goal
+from lemmacheck.prove.kernel.meaning.scalars import applied, quotients
+from lemmacheck.prove.kernel.moves import Move
 from lemmacheck.prove.kernel.network import Exhausted, Unsupported, plus
-from lemmacheck.prove.kernel.relations import Goal
-from lemmacheck.prove.kernel.scalars import applied, quotients
 from lemmacheck.prove.kernel.sequents import Sequent, is_decidable
 from lemmacheck.prove.kernel.theory import Theory, Use
-from lemmacheck.prove.rewriting import Rewriter
-from lemmacheck.prove.squares import sum_of_squares
+from lemmacheck.prove.search.rewriting import Rewriter
+from lemmacheck.prove.search.squares import sum_of_squares
 
 _DEPTH = 3  # of moves that may have to be taken back
 _FEW_ENTRIES = 6
@@ -65,12 +66,12 @@ class Search:
         theory = Theory(allowed := self.work * 3 // 4, advice)
         try:
             goals = checker.meaning(theory, entrywise).read(sequent)
-            moves = tuple(_Attempt(rewriters(theory)).script(goal) for goal in goals)
+            scripts = tuple(_Attempt(rewriters(theory)).script(goal) for goal in goals)
         except FAILURES:
             return None
         finally:
             self.work -= 1000 + allowed - theory.alphabet.work
-        return Derivation(entrywise, tuple(answers), moves)
+        return Derivation(entrywise, tuple(answers), scripts)
 
 
 def _meanings(sequent: Sequent) -> tuple[bool, ...]:
@@ -109,8 +110,8 @@ class _Attempt:
     def script(self, goal: Goal) -> tuple[Move, ...]:
         """Try the moves with the rules as they stand, and again each time that overlaps have added as many."""
         for _ in range(_ROUNDS[goal.relation]):
-            if (moves := self._moves(goal, _DEPTH)) is not None:
-                return moves
+            if (script := self._moves(goal, _DEPTH)) is not None:
+                return script
             known = len(self.rewriter.rules)
             while len(self.rewriter.rules) < known + 4 + known // 2 and self.rewriter.complete():
                 if not self.rewriter.reduce(goal.poly)[0]:
@@ -123,7 +124,7 @@ class _Attempt:
         if checker.is_closed(self.theory, goal):
             return ()
         poly, uses = self.rewriter.reduce(goal.poly)
-        done: tuple[Move, ...] = (checker.Rewrite(uses),) if uses else ()
+        done: tuple[Move, ...] = (moves.Rewrite(uses),) if uses else ()
         if checker.is_closed(self.theory, goal := Goal(poly, goal.relation)):
             return done
         if goal.relation != "==" and not poly.scope and (squares := self._squares(goal)):
@@ -148,30 +149,30 @@ class _Attempt:
         self.alphabet.work += allowed
         if pieces is None:
             return None
-        rest = (move := checker.Squares(pieces))(self.theory, goal)
+        rest = (move := moves.Squares(pieces))(self.theory, goal)
         poly, uses = self.rewriter.reduce(rest.poly)
         closed = checker.is_closed(self.theory, Goal(poly, rest.relation))
-        return (move, checker.Rewrite(uses)) if closed else None
+        return (move, moves.Rewrite(uses)) if closed else None
 
     def _options(self, goal: Goal) -> Iterator[tuple[Move, int]]:
         """The moves worth trying, each with the depth that it costs."""
         names = sorted({name for name, _ in goal.poly.factors}, reverse=True)
         scalars = [name for name in names if not self.alphabet.letters[name].axes]
         if quotient := next(iter(quotients(self.theory, goal.poly)), None):
-            yield checker.Clear(quotient), 0
+            yield moves.Clear(quotient), 0
             return
         if goal.relation == "==":
             yield from ((move, 1) for move in self._multiplications(goal))
         if split := self._split(names):
             yield split, 1
         if any(applied(self.theory, name, "sqrt", "abs") for name in scalars) and not goal.poly.scope:
-            yield from ((checker.Square(side), 1) for side in self._larger_sides(goal))
+            yield from ((moves.Square(side), 1) for side in self._larger_sides(goal))
         if goal.relation == "==":
-            yield from ((checker.Scale(k), 2) for k in self._cancelled(names))
+            yield from ((moves.Scale(k), 2) for k in self._cancelled(names))
         if goal.relation == "==" and any(
             applied(self.theory, name, *elementary.TRANSCENDENTAL) for name in scalars
         ):
-            yield checker.Elementary(), _DEPTH
+            yield moves.Elementary(), _DEPTH
 
     def _multiplications(self, goal: Goal) -> Iterator[Move]:
         """By each matrix whose inverse stands at an end of some term."""
@@ -179,17 +180,20 @@ class _Attempt:
             names = {name for name, _ in inverse.factors}
             for label in (ROW, COLUMN):
                 if any(name in names and label in labels for name, labels in goal.poly.factors):
-                    yield checker.Multiply(which, label)
+                    yield moves.Multiply(which, label)
 
     def _cancelled(self, names: list[str]) -> Iterator[int]:
         """The positive scalars that stand beside some of these atoms in the largest term of a rule."""
         for k, fact in enumerate(self.theory.facts):
-            if fact.relation == ">" and not fact.poly.scope and len(fact.poly.terms) == 1:
+            if fact.relation == ">" and not fact.poly.scope:
                 own = {name for name, _ in fact.poly.factors}
-                if any(own < rule.names.keys() <= own.union(names) for rule in self.rewriter.rules):
+                if any(
+                    own & rule.names.keys() and set() < rule.names.keys() - own <= set(names)
+                    for rule in self.rewriter.rules
+                ):
                     yield k
 
-    def _split(self, names: list[str]) -> checker.Split | None:
+    def _split(self, names: list[str]) -> moves.Split | None:
         """At the ends of the windows into the longest axis that has any, as far as their order is known."""
         windows = [letter for name in names if (letter := self.alphabet.letters[name]).kind == "window"]
         if not windows:
@@ -200,7 +204,7 @@ class _Attempt:
             below = [cut for cut in cuts if self.theory.at_most(cut, end)]
             if end not in (ZERO, size, *cuts) and all(self.theory.at_most(end, cut) for cut in cuts[len(below) :]):
                 cuts.insert(len(below), end)
-        return checker.Split(size, tuple(cuts))
+        return moves.Split(size, tuple(cuts))
 
     def _larger_sides(self, goal: Goal) -> Iterator[Terms]:
         """The terms that are plainly not negative: those with a root, or all."""

@@ -13,17 +13,18 @@ from lemmacheck.language.domains import integer, vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Shape
-from lemmacheck.prove.kernel import functions, linear
 from lemmacheck.prove.kernel.algebra import Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.definedness import evaluated, is_defined
-from lemmacheck.prove.kernel.distributions import ARBITRARY, random_atom
-from lemmacheck.prove.kernel.laws import LAWS
-from lemmacheck.prove.kernel.links import relate_atoms
-from lemmacheck.prove.kernel.loops import product, rounds
-from lemmacheck.prove.kernel.network import Scope, Unsupported
-from lemmacheck.prove.kernel.relations import Goal, Meaning
+from lemmacheck.prove.kernel.meaning import functions, linear
+from lemmacheck.prove.kernel.meaning.distributions import ARBITRARY, random_atom
+from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.links import relate_atoms
+from lemmacheck.prove.kernel.meaning.loops import product, rounds
+from lemmacheck.prove.kernel.meaning.relations import Goal, Meaning
+from lemmacheck.prove.kernel.meaning.scalars import is_positive
+from lemmacheck.prove.kernel.meaning.structure import RULES
+from lemmacheck.prove.kernel.network import Alphabet, Scope, Unsupported
 from lemmacheck.prove.kernel.sequents import Sequent
-from lemmacheck.prove.kernel.structure import RULES
 from lemmacheck.prove.kernel.theory import Theory
 
 # Operations with no facts of their own, whose arguments are all evaluated, so that equal arguments give one atom.
@@ -63,7 +64,8 @@ def _mentions_infinity(tree: Node) -> bool:
 class General(Meaning):
     def __init__(self, theory: Theory) -> None:
         super().__init__(theory)
-        self.alphabet, self.place = theory.alphabet, Place()
+        self.alphabet: Alphabet = theory.alphabet
+        self.place = Place()
         self._memo: dict[tuple[Node, Place], Poly] = {}
         self._evaluated = frozenset[Node]()
         self._arguments: dict[Shape, dict[Hashable, Poly]] = {}
@@ -76,7 +78,7 @@ class General(Meaning):
             # One that is about arbitrary laws alone restricts them, and so holds of every copy.
             if hypothesis.is_random and all(s.domain.op in ARBITRARY for s in self.sources(hypothesis)):
                 self.assume(hypothesis, "a hypothesis")
-        # A conditional mean is a function of the inner copy, so the goal is about that, and nothing is assumed of it.
+        # A conditional mean is a function of the inner copy, so the goal is about that, and assumes nothing of it.
         conditional = sequent.goal.is_random and any(tree.op.endswith("_given") for tree in walk(sequent.goal))
         self.place = Place(certain=not conditional, averaged=conditional)
         goals = self.goals(sequent.goal)
@@ -130,9 +132,13 @@ class General(Meaning):
         raise Unsupported
 
     def _entrywise(self, tree: Node) -> Poly:
-        if tree.op == "**" and tree.args[0].op == "norm" and tree.args[1] is number(2):
-            if (root := definition(tree.args[0])).op == "sqrt":
-                return self(root.args[0])
+        if (
+            tree.op == "**"
+            and tree.args[0].op == "norm"
+            and tree.args[1] is number(2)
+            and not tree.args[0].args[1:]
+        ):
+            return self(definition(tree.args[0]).args[0])  # what stands under the root
         args = [self(arg) for arg in tree.args]
         if tree.op in functions.TOTAL:
             return functions.TOTAL[tree.op](self.theory, *args)
@@ -158,7 +164,7 @@ class General(Meaning):
         args = [self.argument(self(arg), arg) for arg in tree.args]
         if tree.op == "powm" and args[1].constant == fmpq(1, 2):
             return linear.RULES["sqrtm"](self.theory, tree, args[0])
-        if tree.op == "prod" and self.theory.evident(args[0], strictly=True):
+        if tree.op == "prod" and is_positive(self.theory, args[0]):
             return product(self, args[0], labelled(tree.args[0].shape))
         if tree.op == "max" and not args[0].scope:
             return args[0]

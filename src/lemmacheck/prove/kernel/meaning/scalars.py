@@ -51,7 +51,7 @@ def cleared(theory: Theory, p: Poly, name: str, power: int) -> Poly:
 
 
 def factorised(theory: Theory, p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
-    """A constant and irreducible factors with their powers, over a common denominator."""
+    """A constant and irreducible factors, none evidently negative, with their powers. Quotients are factors too."""
     p, below = theory.simplified(p), []
     while len(p.terms) > 1 and (found := quotients(theory, p)):
         name, power = next(iter(found.items()))
@@ -69,6 +69,9 @@ def factorised(theory: Theory, p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
         return tuple(unknown for unknown, k in zip(unknowns, powers, strict=True) for _ in range(k))
 
     polys = [(Poly(p.alphabet, {monomial(powers): c for powers, c in f.to_dict().items()}), k) for f, k in factors]
+    signs = [sign_of(theory, factor) or 1 for factor, _ in polys]
+    scale *= math.prod(sign**k for sign, (_, k) in zip(signs, polys, strict=True))
+    polys = [(factor * sign, k) for sign, (factor, k) in zip(signs, polys, strict=True)]
     return scale, sorted(polys, key=lambda factor: factor[0].key) + below
 
 
@@ -80,6 +83,14 @@ def primes(theory: Theory, n: fmpz) -> list[tuple[Poly, int]]:
 def sign_of(theory: Theory, p: Poly) -> int:
     """1 if p is evidently never negative, -1 if never positive, else 0."""
     return 1 if theory.evident(p) else -1 if theory.evident(-p) else 0
+
+
+def is_positive(theory: Theory, p: Poly) -> bool:
+    """Whether p, or each of its factors, is evidently above 0."""
+    if theory.evident(p, strictly=True):
+        return True
+    scale, factors = factorised(theory, p)
+    return scale > 0 and all(theory.evident(factor, strictly=True) for factor, _ in factors)
 
 
 def reciprocal(theory: Theory, p: Poly) -> Poly:

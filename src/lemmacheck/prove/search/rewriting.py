@@ -6,7 +6,7 @@ import heapq
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -57,8 +57,20 @@ class Rewriter:
         while self._facts_read < len(self.theory.facts):
             position, self._facts_read = self._facts_read, self._facts_read + 1
             if (fact := self.theory.facts[position]).relation == "==":
-                self._learn(fact.poly, (Use(position, fmpq(1), (), ()),))
+                for use in self._blocks(fact.poly, Use(position, fmpq(1), (), ())):
+                    self._learn(
+                        join([(fact.poly, dict(use.labels))], use.context) if use.context else fact.poly, (use,)
+                    )
         return self._reduced(poly)
+
+    def _blocks(self, poly: Poly, whole: Use) -> Iterator[Use]:
+        """Each block of rows or of columns of an equation, and then all of it."""
+        windows = {
+            (name, ls[0], len(ls)) for name, ls in poly.factors if self.alphabet.letters[name].kind == "window"
+        }
+        for name, i, axes in sorted(window for window in windows if window[1] < 0):
+            yield replace(whole, labels=((i, 0),), context=((name, (0, i)[:axes]),))
+        yield whole
 
     def _reduced(self, poly: Poly) -> tuple[Poly, tuple[Use, ...]]:
         terms, uses = dict(poly.terms), []

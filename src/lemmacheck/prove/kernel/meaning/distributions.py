@@ -10,8 +10,8 @@ from flint import fmpq, fmpz
 
 from lemmacheck.language import Node
 from lemmacheck.prove.kernel.algebra import Poly
+from lemmacheck.prove.kernel.meaning.scalars import reciprocal
 from lemmacheck.prove.kernel.network import Scope
-from lemmacheck.prove.kernel.scalars import reciprocal
 from lemmacheck.prove.kernel.theory import Theory
 
 ARBITRARY = ("anylaw", "iid")

@@ -11,14 +11,15 @@ from lemmacheck.language import Node, Term, apply, plain, sizes, substitute, wal
 from lemmacheck.language.matrices import det, inv
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, count, identity, join, matmul
-from lemmacheck.prove.kernel.laws import corners
-from lemmacheck.prove.kernel.linear import assume_psd, near_identity
+from lemmacheck.prove.kernel.meaning.laws import corners
+from lemmacheck.prove.kernel.meaning.linear import assume_psd, near_identity
 from lemmacheck.prove.kernel.network import Unsupported, minus, plus
 
 if TYPE_CHECKING:
-    from lemmacheck.prove.kernel.general import General
+    from lemmacheck.prove.kernel.meaning.general import General
 
 
+_MOST_TANGENTS = 3
 _FUNCTIONS = ("inv", "sqrtm", "powm", "matrix_power", "expm", "logm")
 
 
@@ -26,7 +27,7 @@ def relate_atoms(ev: General) -> None:
     for op, rule in _RULES.items():
         for tree, place in ev.trees(op):
             with contextlib.suppress(Unsupported), ev.at(place):
-                if op == "sum_over" or ev.is_certain(tree.args[0]):
+                if op == "sum_over" or all(map(ev.is_certain, tree.args)):
                     rule(ev, tree)
 
 
@@ -69,8 +70,8 @@ def _factor_out(ev: General, tree: Node) -> None:
                 )
         if A.node.shape == M.shape and n is not ONE and A.node is not M:
             quotient = inv(A) @ Term(M)
-            if rest := near_identity(ev.theory, quotient.node, ev.theory.simplified(ev(quotient.node))):
-                ev.theory.assume(ev(tree) - ev(det(A).node) * rest, "==", "the determinant of a product")
+            if value := near_identity(ev.theory, quotient.node, ev.theory.simplified(ev(quotient.node))):
+                ev.theory.assume(ev(tree) - ev(det(A).node) * value, "==", "the determinant of a product")
 
 
 def _in_order(ev: General, tree: Node) -> None:
@@ -82,6 +83,25 @@ def _in_order(ev: General, tree: Node) -> None:
         if width is same and ev.theory.at_most(start, later):
             a, b = (join([(values, {ROW: 0})], alphabet.window(n, k, width, 0, ROW)) for k in (start, later))
             ev.theory.assume(a - b, ">=", "eigenvalues are in order")
+
+
+def _tangent(ev: General, tree: Node) -> None:
+    """The exponential lies above, and the logarithm below, its tangent at each other point that is mentioned."""
+    others = [t for t, place in ev.trees(tree.op) if place == ev.place and t.shape == tree.shape]
+    for other in others if len(others) <= _MOST_TANGENTS else ():
+        rise, run = ev(tree) - ev(other), ev(tree.args[0]) - ev(other.args[0])
+        gap = rise - ev(other) * run if tree.op == "exp" else run - ev(other.args[0]) * rise
+        ev.theory.assume(gap, ">=", f"`{tree.op}` lies on one side of its tangents")
+
+
+def _two_sided(ev: General, tree: Node) -> None:
+    A, B = tree.args
+    if len(A.shape) == 2 and A.shape == B.shape:
+        eye = identity(ev.alphabet, n := A.shape[0])
+        if not ev.theory.simplified(ev(tree) - eye):
+            ev.theory.assume(
+                matmul(ev(B), ev(A), n) - eye, "==", "a one-sided inverse of a square matrix is two-sided"
+            )
 
 
 def _full_rank(ev: General, tree: Node) -> None:
@@ -125,6 +145,9 @@ _RULES: dict[str, Callable[[General, Node], None]] = {
     "eigvals": _shifted,
     "eigvecs": _in_order,
     "rank": _full_rank,
+    "exp": _tangent,
+    "log": _tangent,
+    "@": _two_sided,
     "opnorm": _bounds,
     "sum_over": _geometric,
     **dict.fromkeys(_FUNCTIONS, _commute),

@@ -1,0 +1,1 @@
+"""What trees mean as polynomials, at every size (`general`) or entry by entry (`entries`)."""
