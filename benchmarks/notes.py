@@ -15,7 +15,8 @@ from pathlib import Path
 from lemmacheck import notes
 from lemmacheck.checking import Result, Settings, Verdict
 from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.formulas.tree import TWO, Node, make
+from lemmacheck.notes.context.notation import is_head
+from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, make
 from lemmacheck.notes.judging.verdicts import judge
 
 
@@ -48,7 +49,8 @@ def slips(node: Node) -> Iterator[tuple[str, Node]]:
         yield "transpose", node.args[0]
     for at, arg in enumerate(node.args[:1] if node.op in ("either", "under") else node.args):
         changes = [] if node.op == "sub" or arg.op in ("range", "such", "apply") else list(slips(arg))
-        if node.op in ("add", "rel") and arg.op != "num":
+        is_term = node.op == "add" or (node.text == "=" and node.op == "rel" and not is_head(arg))
+        if is_term and arg != ZERO:
             changes += [
                 ("sign", arg.args[0] if arg.op == "neg" else make("neg", arg)),
                 ("factor", make("mul", TWO, arg)),

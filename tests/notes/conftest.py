@@ -25,6 +25,6 @@ def results(write):
     def results(text, name="notes.tex"):
         course = notes.read([write(text, name)])
         assert not course.warnings
-        return [judge(question, Settings(prove=False)) for question in course.questions]
+        return [judge(question, Settings(cases=100, prove=False)) for question in course.questions]
 
     return results

@@ -116,6 +116,7 @@ class _Context:
         self.said: dict[int, list[Fact]] = defaultdict(list)  # outright, by the number of the statement
         self.roles = [prose.role(statement) for statement in outline.statements]
         self.introductions: dict[str, list[int]] = defaultdict(list)  # the sentences that name a symbol afresh
+        self.starts = {statement.part: statement.sentence for statement in reversed(outline.statements)}
         self.topics: dict[int, set[str]] = defaultdict(set)
         self.lines: dict[tuple[Token, ...], tuple[str, ...]] = {(): ()}
         self.filed: dict[tuple[str, str], list[tuple[Statement, Fact]]] = defaultdict(list)
@@ -164,11 +165,18 @@ class _Context:
             usable = earlier
         premises = _premises(statement, link, usable)
         facts = self._bearing_on(statement, [link, *premises], link)
-        topics = self.topics[statement.part.section]
+        role = self.roles[statement.number]
+        is_step = statement.display and len(statement.sides) > 2 and not any(map(notation.is_number, link.args))
+        is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))
+        first = self.starts[statement.part] if statement.part.block else statement.sentence - 2
+        nearby = self.outline.sentences[max(first, statement.sentence - WINDOW, 0) : statement.sentence + 1]
+        topics = self.topics[statement.part.section] | {
+            "independence" for text in nearby if prose.INDEPENDENCE.search(text)
+        }
         return Question(
             link=link,
             scope=Scope(facts, lines, tuple(sorted(topics))),
-            role=self.roles[statement.number],
+            role="asserted" if is_step and role in ("assumed", "defined") else role,
             sides=tuple(statement.sides),
             step=step,
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),

@@ -22,6 +22,7 @@ _BLOCKS = re.compile(
 )
 _LABEL = re.compile(rf"(?:^|\n\n)\W*({_BLOCKS.pattern})\b *(?:[\d.]+|[:.(])", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\b(?:Eq|eq|cf|vs))[.?!]\s+(?![a-z])|(?<!§)\n\n(?![a-z§])")
+_CHANCE = re.compile(r"expect|\bmean|variance|random", re.IGNORECASE)
 _USUAL_FUNCTIONS = {"f", "g", "O", "o", "Phi", "ell", "L_cal", "O_cal"}
 
 
@@ -131,9 +132,8 @@ class _Reader:
 
     def end_section(self) -> None:
         statements = self.outline.statements
-        functions = _functions(side for statement in statements[self.first :] for side in statement.chain.sides)
-        if not re.search(r"expect|\bmean|variance|random", "".join(self.text), re.IGNORECASE):
-            functions -= {"E"}
+        sides = (side for statement in statements[self.first :] for side in statement.chain.sides)
+        functions = _functions(sides, of_chance=bool(_CHANCE.search("".join(self.text))))
         for statement in statements[self.first :]:
             statement.sides = [_parsed(tuple(t.text for t in side), functions) for side in statement.chain.sides]
         text = re.sub(r"§\s*\n\n\s*(?=[a-z])", "§ ", "".join(self.text))
@@ -173,7 +173,7 @@ def _parsed(texts: tuple[str, ...], functions: frozenset[str]) -> Node:
         return Node("unread", (), str(error))
 
 
-def _functions(sides: Iterable[Sequence[Token]]) -> frozenset[str]:
+def _functions(sides: Iterable[Sequence[Token]], of_chance: bool) -> frozenset[str]:
     """The letters of a section that are applied: those always followed by a bracket, or seen as in f(x)."""
     applied, bare = set(), set()
     bracketed: dict[str, int] = {}
@@ -186,7 +186,7 @@ def _functions(sides: Iterable[Sequence[Token]]) -> frozenset[str]:
                 applied.add(name)
             elif texts[at + 1] == "(":
                 bracketed[name] = bracketed.get(name, 0) + (len(name) > 1 and text.startswith("\\mathrm"))
-            elif name == "E" and letter(texts[at + 1]) and not letter(texts[at - 1]):
+            elif name == "E" and of_chance and letter(texts[at + 1]) and not letter(texts[at - 1]):
                 bracketed[name] = 0  # E x, unless E is also used on its own
             elif texts[at + 1] not in ("_", "'", "[") and len(side) > 1:
                 bare.add(name)

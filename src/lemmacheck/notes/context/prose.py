@@ -35,11 +35,11 @@ _TRAITS = {
 }
 _RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)", 2: r"\bmatri(?:x|ces)\b"}
 _TOPICS = {
-    "independence": r"independen|uncorrelated|\bi\.?i\.?d",
     "symmetry": r"symmetr|covariance|definite|\bpsd\b|\bspd\b|hessian|\bgram\b|kernel|hermit|adjoint|laplacian",
     "matrices": r"\bmatri(?:x|ces)\b",
     "other algebra": r"\bcommut|\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
 }
+INDEPENDENCE = re.compile(r"(?<!linearly )independen|uncorrelated|\bi\.?i\.?d", re.IGNORECASE)
 _LIST = r"§\d+(?:(?:,? and |, ?)§\d+)*"
 _STOP = r"of|for|from|in|on|to|and|or|that|which|such|then|if|so|where|when|by|as|at|is|are|be|we|let|with|the|has"
 _PHRASE = rf"(?:(?!(?:{_STOP})\b)[\w.-]+,? ?|§\d+ ?)"
@@ -47,9 +47,8 @@ _DESCRIBED_AFTER = re.compile(
     rf"({_LIST}),? (?:(?:which|that|to|must) )?(?:be|is|are|denotes?|has|have|as) (?:also |both |the |any? )*"
     rf"({_PHRASE}{{1,8}}(?:(?:and|with) (?!§){_PHRASE}{{1,3}}){{0,2}}(?:of\b|to\b)?)"
 )
-_DESCRIBED_BEFORE = re.compile(
-    rf"((?:(?:(?!(?:{_STOP})\b)[\w.-]+,? |§\d+ (?=[a-z]))){{0,4}}[a-z.-]+) (?=({_LIST}))"
-)
+_WORD = rf"\b(?!(?:{_STOP})\b)[a-z][\w.-]*"
+_DESCRIBED_BEFORE = re.compile(rf"((?:{_WORD},? |§\d+ ){{0,4}}{_WORD}) (?=({_LIST}))")
 _MOMENTS = re.compile(r"\b(mean|expectation|expected value|variance|covariance)(?: matrix| vector)? §(\d+)")
 _BY = re.compile(r"(§\d+|\b[a-z\d])[ -]*(?:by|x|×)[ -]+(§\d+|[a-z\d]\b)")
 

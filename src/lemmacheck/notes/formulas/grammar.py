@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from lemmacheck.notes.formulas import operators, rewrites
 from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, letter
-from lemmacheck.notes.formulas.spelling import BOLD
+from lemmacheck.notes.formulas.spelling import BOLD, MAX_DEPTH
 from lemmacheck.notes.formulas.tree import DOTS, INFINITY, NOTHING, Node, call, joined, make, num, relation, sym
 
 MAX_TOKENS = 2000
@@ -30,9 +30,19 @@ def parse(tokens: Sequence[str], functions: Collection[str] = ()) -> Node:
         r"\|\0\||\\([lr])vert\0\\\1vert", lambda m: f"\\{m[1]}Vert" if m[1] else "\\|", "\0".join(texts)
     )
     try:
-        return Parser(doubled.split("\0"), functions).whole()
-    except Unparsed:
-        return Parser(texts, functions).whole()  # |a||b| is no norm
+        try:
+            node = Parser(doubled.split("\0"), functions).whole()
+        except Unparsed:
+            node = Parser(texts, functions).whole()  # |a||b| is no norm
+        if _height(node) <= 2 * MAX_DEPTH:
+            return node
+    except RecursionError:
+        pass
+    raise Unparsed("it is nested too deeply")
+
+
+def _height(node: Node) -> int:
+    return 1 + max(map(_height, node.args), default=0)
 
 
 class Parser(Cursor):

@@ -7,7 +7,7 @@ from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.context.notation import FLIPPED
 from lemmacheck.notes.formulas.tree import BINDERS, HALF, ONE, TWO, ZERO, Node, joined, make, num
 
-MAX_EDITS = 120
+MAX_EDITS = 200
 Edit = tuple[str, Node]  # what was changed, and the result
 _INVERSE = make("neg", ONE)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import Fact, trait
@@ -17,6 +18,7 @@ from lemmacheck.notes.lowering.reading import Variable
 
 Holds = Callable[[Lowered | None], bool]
 MAX_DETOUR = 5  # steps of a chain
+MAX_REPAIRED = 5  # readings
 MAX_GUESSES = 24
 
 # What a matrix of this name may be without the notes saying so.
@@ -27,6 +29,7 @@ class Grounds(NamedTuple):
     attempt: Attempt
     reason: str
     repair: Lowered | None = None
+    slip: str = ""  # what the repair changes
 
 
 def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds | None:
@@ -38,10 +41,11 @@ def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds 
     accounted = _accounted_for(question, fullest[0].lowered)
     if not accounted and (question.role == "doubted" or "other algebra" in question.scope.topics):
         return None
-    for attempt in likeliest:
-        if _may_be_a_slip(question, attempt) and (found := _repaired(question, attempt, holds)):
-            is_excused = excuse(question, attempt, holds, customary=True, squared="power" in found.reason)
-            return found if accounted or not is_excused else None
+    others = [attempt for attempt in failed if not attempt.likeliest and not attempt.lowered.choices.is_forced]
+    suspects = [attempt for attempt in likeliest + others if _may_be_a_slip(question, attempt)]
+    for attempt in suspects[:MAX_REPAIRED]:
+        if found := _repaired(question, attempt, holds):
+            return found if accounted or not excuse(question, attempt, holds, slip=found.slip) else None
     if accounted:
         return Grounds(fullest[0], accounted)
     if _is_detour(question, fullest[0], holds):
@@ -89,20 +93,20 @@ def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
 def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     """Whether a repair would be evidence, and not a coincidence."""
     link, lowered = question.link, attempt.lowered
-    names = lowered.left | lowered.right
     if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and link.args[0] in lowered.defined):
         return False
     if attempt.premise is not None:
-        return attempt.premise == question.above and link.symbols() == attempt.premise.symbols() and len(names) > 1
+        own, above = link.symbols(), attempt.premise.symbols()
+        return attempt.premise == question.above and len(own & above) >= max(2, 0.7 * len(own | above))
     if link.text not in (*EQUALS, "\\sim"):
         is_known = not lowered.opaque and not any("special" in variable.traits for variable in lowered.variables)
         return is_known and not question.remark and lowered.left == lowered.right != frozenset()
     for head in filter(lambda side: side in lowered.defined and is_head(side), link.args):
         # A name is often given again to something similar.
         is_firm = any(fact.firm for fact in question.scope.about("definition", head)[:1])
-        if link.size() < (12 if is_firm else 30):
+        if link.size() < (12 if is_firm else 20):
             return False
-    return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right)
+    return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right) or link.size() >= 20
 
 
 def _repaired(question: Question, attempt: Attempt, holds: Holds) -> Grounds | None:
@@ -111,7 +115,7 @@ def _repaired(question: Question, attempt: Attempt, holds: Holds) -> Grounds | N
         if is_condition and what in ("a power", "a number"):
             continue
         if link != attempt.premise and holds(repair := attempt.applied_to(link, question)):
-            return Grounds(attempt, f"changing {what} makes it true", repair)
+            return Grounds(attempt, f"changing {what} makes it true", repair, what)
     return None
 
 
@@ -126,22 +130,18 @@ def _is_detour(question: Question, attempt: Attempt, holds: Holds) -> bool:
     spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
     links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
     return any(holds(attempt.applied_to(link, question)) for link in links) and not excuse(
-        question, attempt, holds, customary=True
+        question, attempt, holds, slip="a detour"
     )
 
 
-def excuse(
-    question: Question, attempt: Attempt, holds: Holds, *, customary: bool = False, squared: bool = False
-) -> str | None:
-    """The declaration under which the link holds.
+def excuse(question: Question, attempt: Attempt, holds: Holds, slip: str | None = None) -> str | None:
+    """A declaration under which the link holds.
 
-    A `customary` one is such as authors leave unsaid. Where a matrix seems to be wrongly `squared` or inverted,
-    it may be a projector or orthogonal whatever its name.
+    Where a `slip` is suspected, only what authors leave unsaid and what could pass for that slip is tried.
     """
     before = set(attempt.lowered.text.split("\n"))
-    for facts in list(filter(None, _guesses(question, attempt.lowered.variables, customary, squared)))[
-        :MAX_GUESSES
-    ]:
+    guesses = filter(None, _guesses(question, attempt.lowered.variables, slip))
+    for facts in islice(guesses, MAX_GUESSES):
         with suppress(Misfit):
             scope, answers = question.scope.adding(*facts), attempt.lowered.choices.answers
             lowered = lower(question.link, scope, answers, bare=attempt.bare, premise=attempt.premise, attempts=1)
@@ -150,22 +150,22 @@ def excuse(
     return None
 
 
-def _guesses(question: Question, variables: list[Variable], customary: bool, squared: bool) -> Iterator[list[Fact]]:
+def _guesses(question: Question, variables: list[Variable], slip: str | None) -> Iterator[list[Fact]]:
     known = [variable for variable in variables if not variable.opaque]
     numbers = [variable.atom for variable in known if variable.value.rank == 0 or "members" in variable.traits]
     positive = [Fact("bound", atom, relation(">", atom, ZERO)) for atom in numbers]
     yield positive
     yield positive + [Fact("bound", atom, relation("<", atom, ONE)) for atom in numbers if atom.stem not in "nN"]
-    matrices = [variable for variable in known if variable.value.rank == 2]
+    matrices = [v for v in known if v.value.rank == 2 and not {"scale", "pd", "rooted"}.intersection(v.traits)]
     # Authors do not transpose a matrix that they know to be symmetric, except where they use that fact.
-    is_open = not customary or "symmetry" in question.scope.topics
-    plain = [v for v in matrices if v.atom.stem != "X" and (is_open or "transposed" not in v.traits)]
-    yield from ([trait(variable.atom, "symmetric")] for variable in plain)
-    yield from ([trait(variable.atom, word) for variable in plain] for word in ("symmetric", "pd"))
-    for word, names in _CUSTOMARY.items():
-        is_open = not customary or (squared and word != "diagonal")
+    is_open = slip is None or "symmetry" in question.scope.topics
+    plain = [v.atom for v in matrices if v.atom.stem != "X" and (is_open or "transposed" not in v.traits)]
+    yield from ([trait(atom, "symmetric")] for atom in plain)
+    yield from ([trait(atom, word) for atom in plain] for word in ("symmetric", "pd"))
+    for word, names in _CUSTOMARY.items() if slip not in ("a sign", "a factor", "a fraction") else ():
+        is_open = slip is None or (slip in ("a power", "a number") and word != "diagonal")
         yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
         yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
-    if not customary:
+    if slip is None:
         yield [trait(variable.atom, "unit") for variable in known if variable.value.rank == 1]
         yield [trait(variable.atom, "centred") for variable in known if "drawn" in variable.traits]

@@ -7,7 +7,7 @@ from lemmacheck import checking
 from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.notes.context import notation
 from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.formulas.tree import MOMENTS
+from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, make, relation
 from lemmacheck.notes.judging.edits import edits
 from lemmacheck.notes.judging.grounds import excuse, grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
@@ -34,7 +34,7 @@ def judge(question: Question, settings: Settings) -> Result:
     failed, undecided = list[Attempt](), list[Attempt]()
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
-        if outcome and not _is_circular(question, attempt):
+        if outcome and not _is_circular(question, attempt) and not _is_degenerate(question, attempt, screen):
             result = checking.check(_claim(attempt.lowered), _budget(question, settings))
             if result.verdict.holds:
                 return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
@@ -89,6 +89,16 @@ def _is_circular(question: Question, attempt: Attempt) -> bool:
     return (is_condition and not lowered.defined and not lowered.declared) or (
         question.role == "assumed" and bool(lowered.proposition.hypotheses)
     )
+
+
+def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool:
+    """Whether an assumption makes both sides vanish, so that any multiple of one would do as well."""
+    link = question.link
+    lowered = attempt.lowered
+    is_constrained = any(h.op == "==" for h in lowered.proposition.hypotheses) or lowered.text.count("~") > 1
+    if link.text != "=" or ZERO in link.args or not is_constrained or lowered.is_declared:
+        return False
+    return screen.holds(attempt.applied_to(relation("=", link.args[0], make("mul", TWO, link.args[1])), question))
 
 
 def _introduces(question: Question) -> str | None:

@@ -215,7 +215,7 @@ def any_law(reading: Reading, variables: list[Variable]) -> list[str]:
         "dependent" in v.traits for v in variables
     )
     is_sample = any("iid" in variable.traits and variable.value.rank for variable in variables)
-    is_said = all("independent" in variable.traits for variable in variables)
+    is_said = all("independent" in variable.traits and not variable.opaque for variable in variables)
     options = [True, False] if is_sample or is_said else [False, True] if may_be_independent else [False]
     independent = bool(variables) and reading.choices.pick(("independent", None), options)
     lines = []

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lemmacheck.notes.sources.macros import Expander, TooLarge
+from lemmacheck.notes.sources.macros import Expander
 from lemmacheck.notes.sources.markdown import markdown_tokens, notebook_tokens
 from lemmacheck.notes.sources.passages import Passage, passages
-from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, tokenize
+from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, tokenize
 
 TEX = (".tex", ".ltx")
 SUFFIXES = (*TEX, ".md", ".markdown", ".qmd", ".rmd", ".ipynb", ".txt")
@@ -19,8 +19,9 @@ MAX_INCLUDES = 1000
 MAX_NESTING = 30
 
 _VERBATIM = re.compile(
-    r"^[^%\n]*?\\begin\{(verbatim|Verbatim|lstlisting|minted|comment|tikzpicture)\*?\}(?s:.*?)\\end\{\1\*?\}"
-    r"|\\verb\*?([^a-zA-Z\s]).*?\2|(?<=^\\end\{document\})(?s:.*)",
+    r"(?P<kept>\\[\\%]|%.*)"
+    r"|\\begin\{(?P<name>[vV]erbatim|lstlisting|minted|comment|tikzpicture)\*?\}(?s:.*?)(?:\\end\{(?P=name)\*?\}|\Z)"
+    r"|\\verb\*?(?P<mark>[^a-zA-Z\s]).{0,500}?(?P=mark)|(?<=^\\end\{document\})(?s:.+)",
     re.MULTILINE,
 )
 _MAIN_FILE = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
@@ -99,7 +100,9 @@ class Course:
         elif path.suffix.lower() in SUFFIXES[len(TEX) :]:
             tokens = markdown_tokens(text, name)
         else:
-            tokens = tokenize(_VERBATIM.sub(lambda match: " " + "\n" * match[0].count("\n"), text), name)
+            tokens = tokenize(
+                _VERBATIM.sub(lambda match: match["kept"] or " " + "\n" * match[0].count("\n"), text), name
+            )
         beside = path.with_name(path.name + DECLARATIONS)
         if self.declarations:
             return _with_declarations(tokens, _read(self.declarations), str(self.declarations))

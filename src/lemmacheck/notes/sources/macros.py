@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from lemmacheck.notes.sources.tokens import Stream, Token, spell, tokenize
+from lemmacheck.notes.sources.tokens import Stream, Token, TooLarge, spell, tokenize
 
 MAX_TOKENS_A_CALL = 50_000
 MAX_TOKENS_A_DOCUMENT = 2_000_000
@@ -15,10 +15,6 @@ _TYPESETTING = {"\\mathaccent", "\\kern", "\\hbox", "\\vbox", "\\setbox", "\\mat
 _STRUCTURE = {"\\begin", "\\end", "\\chapter", "\\section", "\\subsection", "\\left", "\\right", "\\[", "\\]"}
 _INCLUDES = {"\\input": ".tex", "\\include": ".tex", "\\subfile": ".tex", "\\import": ".tex", "\\subimport": ".tex"}
 _PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}
-
-
-class TooLarge(Exception):
-    """A document's macros produce more text than any course holds."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, tokenize
 
-_COMMENT = re.compile(r"<!--(.*?)-->|\{%\s*comment\s*%\}(.*?)\{%\s*endcomment\s*%\}", re.DOTALL)
+_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _NUMBERED_HEADING = re.compile(r"(\d+(?:\.\d+)+)\.? +[A-Z][^$=.]{2,80}")
 _REWRITES = [
     (r"\$`([^`\n]+)`\$", r"$\1$"),
@@ -83,7 +83,7 @@ def _heading(level: int) -> str:
 
 def _comment(match: re.Match[str]) -> str:
     """Keep the lines of a comment, and its text too if it is addressed to us."""
-    label, _, statements = (match[1] or "").partition(":")
+    label, _, statements = match[1].partition(":")
     if label.strip() != "lemmacheck":
         return " " + "\n" * match[0].count("\n")
     return DIRECTIVE + statements.replace("\n", ";") + "\0" + "\n" * match[0].count("\n")

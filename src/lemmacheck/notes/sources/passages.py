@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lemmacheck.notes.sources.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, spell
+from lemmacheck.notes.sources.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, TooLarge, spell
+
+MAX_FORMULA = 20_000  # tokens
+MAX_UNCLOSED = 300
 
 _DISPLAYS = {
     "equation", "align", "alignat", "flalign", "eqnarray", "gather", "multline", "displaymath", "math",
@@ -49,11 +52,14 @@ Passage = Words | Formula | Heading | Environment | Directive
 def passages(tokens: Sequence[Token]) -> Iterator[Passage]:
     stream = Stream(tokens)
     words: list[str] = []
-    previous = Token("")
+    previous, unclosed = Token(""), 0
     while stream:
         token = stream.pop()
         found = _passage(token, stream, starts_line=previous.line != token.line)
         if found is None:
+            unclosed += token.text in ("\\[", "\\(", "\\begin")
+            if unclosed > MAX_UNCLOSED:
+                raise TooLarge(f"{token.file}:{token.line}: over {MAX_UNCLOSED} formulas are never closed")
             words.append(_as_words(token, stream))
         else:
             yield Words("".join(words))
@@ -113,7 +119,7 @@ def _passage(token: Token, stream: Stream, starts_line: bool) -> Passage | None:
 def _formula(stream: Stream, closer: list[str], display: bool) -> Formula | None:
     """Take a formula up to `closer`. One that is never closed costs only its opening sign."""
     pending, depth = stream.pending, 0
-    for position in range(len(pending) - 1, -1, -1):
+    for position in range(len(pending) - 1, max(len(pending) - MAX_FORMULA, -1), -1):
         text = pending[position].text
         if text in _HEADINGS or (text == PARAGRAPH and not display):
             break

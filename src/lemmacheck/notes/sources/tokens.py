@@ -13,6 +13,10 @@ _WITHOUT_COMMENTS = re.compile(DIRECTIVE + r"[^\0]*\0|" + _TOKEN, re.DOTALL)
 _DIRECTIVE = re.compile(r"%+\s*lemmacheck\s*:([^\n\0]*)")
 
 
+class TooLarge(Exception):
+    """A document passes a limit that no real course comes near."""
+
+
 class Token(NamedTuple):
     """A command, a run of letters, a space, a paragraph break, a directive or one other character."""
 

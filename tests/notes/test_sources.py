@@ -1,0 +1,120 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lemmacheck import notes
+from lemmacheck.notes.sources.tokens import spell, tokenize
+
+
+def found(path, **options):
+    """Each link as its line and its LaTeX, without spaces."""
+    return [(claim.line, claim.original.replace(" ", "")) for claim in notes.read([path], **options).claims]
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "meaning"),
+    [
+        (r"\newcommand{\sq}[1]{#1^2}", r"\sq{x}", "x^2"),
+        (r"\newcommand\pw[2][3]{#2^#1}", r"\pw x + \pw[4]{y}", "x^3+y^4"),
+        (r"\def\half#1{\frac{#1}{2}}", r"\half xy", r"\frac{x}{2}y"),
+        (r"\def\pair(#1,#2){#1+#2}", r"\pair(x,y)", "x+y"),
+        (r"\let\old\hat \renewcommand{\hat}[1]{\old{#1}_0}", r"\hat x", r"\hat{x}_0"),
+        (r"\DeclareMathOperator*{\rk}{rank}", r"\rk(A)", r"\mathrm{rank}(A)"),
+        (r"\DeclarePairedDelimiter\size{\lvert}{\rvert}", r"\size*{x}", r"\lvertx\rvert"),
+        (r"\iffalse \def\R{wrong} \fi", r"\R", r"\mathbb{R}"),
+    ],
+)
+def test_macros(write, definition, use, meaning):
+    assert found(write(f"{definition}\n$z = {use}$")) == [(2, f"z={meaning}")]
+
+
+def test_a_link_stands_at_the_line_of_its_sign_even_inside_a_macro(write):
+    text = "\\newcommand{\\al}[1]{\\begin{align}#1\\end{align}}\n\\al{a\n &= b \\\\ % = x\n & \\quad + c\n \\\\ &\\le d}"
+    assert found(write(text)) == [(3, "a=b+c"), (5, r"b+c\led")]
+
+
+def test_code_and_comments_are_not_read(write):
+    latex = "% $a=1$\n\\begin{verbatim}\n$b=2$\n\\end{verbatim}\n\\verb|$c=3$| 5\\% $d=4$"
+    assert found(write(latex)) == [(5, "d=4")]
+    markdown = "---\ntitle: $a=1$\n---\n```{r}\nx$b == y$c\n```\n`$c=3$` <!-- $e=5$ --> 5% of $10 or $20\n\n$d=4$"
+    assert found(write(markdown, "notes.Rmd")) == [(9, "d=4")]
+
+
+def test_markdown_displays(write):
+    text = "# Title\n\n$$\na\n=\nb\n$$\n\n> $$ c\\_1 = d $$\n\n```{math}\n:label: one\ne = f\n```\n"
+    assert found(write(text, "notes.qmd")) == [(5, "a=b"), (9, "c_1=d"), (13, "e=f")]
+
+
+def test_a_notebook_is_read_at_the_lines_of_its_file(write):
+    cells = [
+        {"cell_type": "code", "source": ["'$a=1$'"]},
+        {"cell_type": "markdown", "source": ["Some words.\n", "$$b = \\alpha$$"]},
+    ]
+    path = write(json.dumps({"cells": cells}, indent=1), "lab.ipynb")
+    [(line, latex)] = found(path)
+    assert latex == r"b=\alpha"
+    assert "$$b" in path.read_text().split("\n")[line - 1]
+
+
+def test_a_chapter_is_read_once_and_alone_with_the_macros_of_its_book(write, tmp_path):
+    write("\\documentclass{book}\\input{defs}\\begin{document}\\include{parts/one}\\end{document}", "book.tex")
+    write(r"\def\two{2}", "defs.tex")
+    chapter = write(r"$x = \two$", "parts/one.tex")
+    assert found(tmp_path) == found(chapter, root=tmp_path) == [(1, "x=2")]
+
+
+def test_nothing_outside_the_course_is_read(write, tmp_path):
+    secret = write("$secret = 1$", "outside.tex")
+    path = write(
+        f"\\input{{../outside}} \\input{{{secret}}} \\input{{link}} \\input{{absent}} $x = 1$", "course/a.tex"
+    )
+    (tmp_path / "course/link.tex").symlink_to(secret)
+    course = notes.read([path.parent])
+    assert [claim.original for claim in course.claims] == ["x = 1"]
+    assert sum("--root" in warning for warning in course.warnings) >= 3
+    assert any("a.tex:1: cannot find absent" in warning for warning in course.warnings)
+    assert len(notes.read([path], root=tmp_path).claims) == 4
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        r"\def\a{\a}\a",
+        r"\def\a{\a\a}\a",
+        r"\def\a#1{\a{#1#1}}\a x",
+        r"\input{notes}",
+        r"\[ y = {",
+        "$y = " + "(" * 500 + "$",
+    ],
+)
+def test_trouble_costs_only_itself(write, trouble):
+    assert found(write(f"{trouble}\n\n\\section{{Next}} $x = 1$"))[-1] == (3, "x=1")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [("notes.pdf", "%PDF", "LaTeX or Markdown"), ("lab.ipynb", "[]", "notebook"), ("notes.tex", "a\0b", "UTF-8")],
+)
+def test_a_file_that_cannot_be_read_says_what_to_give(write, name, text, advice):
+    with pytest.raises(notes.UnreadableNotes, match=advice):
+        notes.read([write(text, name)])
+
+
+def test_declarations_beside_the_notes(write):
+    path = write("$a = 1$\n\n$$b = 2$$\n$$c = 3$$", "notes.md")
+    write("a: real()\n[line 3]\nb: positive(); c: nonsense()\nskip\n", "notes.md.lemmacheck")
+    course = notes.read([path])
+    first, skipped, last = course.questions
+    assert (first.scope.declarations, skipped) == (("a: real()",), None)
+    assert last.scope.declarations == ("a: real()", "b: positive()")
+    assert "notes.md.lemmacheck:3" in course.warnings[0]
+
+
+@given(st.lists(st.sampled_from([r"\alpha", "x", "yz", "{", "}", "2", "^", r"\\", r"\,", "+"])))
+@settings(max_examples=100, derandomize=True, database=None)
+def test_spelling_keeps_commands_apart(pieces):
+    tokens = [token for piece in pieces for token in tokenize(piece)]
+    commands = [[t.text for t in found if t.text[0] == "\\"] for found in (tokens, tokenize(spell(tokens)))]
+    assert commands[0] == commands[1]
