@@ -75,9 +75,7 @@ def false_claims(run, options):
                 values is not None and not re.search(r"\d{3}|\de", str(values)) for _, values, _ in found.values()
             )
             median = sorted(seconds for _, _, seconds in found.values())[len(found) // 2]
-            print(
-                f"{group}, seed {seed}: {len(claims) - len(missed)} of {len(claims)} refuted, median {median:.2f} s;"
-            )
+            print(f"{group}, seed {seed}: {len(claims) - len(missed)} of {len(claims)}, median {median:.2f} s;")
             print(f"  {short} witnesses have only one- and two-digit numbers; missed: {missed}")
 
 

@@ -169,8 +169,9 @@ class _Check:
     def _proved(self) -> Result | None:
         from lemmacheck.prove import prove
 
-        proof = prove(self.proposition)
-        return proof and self._result(Verdict.PROVED, "Holds at every size.", proof=proof, remarks=())
+        if (proof := prove(self.proposition)) is None:
+            return None
+        return self._result(Verdict.PROVED, "Holds at every size.", proof=proof, remarks=())
 
     def _unconfirmed(self, case: Case) -> Result:
         reason = case.judgement.remark or "A suspected violation could not be confirmed in exact arithmetic."

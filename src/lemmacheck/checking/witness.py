@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -59,9 +60,15 @@ class Witness:
 def point_from(proposition: Proposition, values: Mapping[str, Any], choice: int = 0) -> Point:
     """The point that `Witness.values` describes. Raises KeyError, TypeError or ValueError if it is not one."""
     sizes = {size: int(values[size.data]) for size in proposition.sizes}
-    read = np.frompyfunc(lambda text: rational(Fraction(text)), 1, 1)
+    read = np.frompyfunc(_read, 1, 1)
     others = (symbol for symbol in proposition.variables if symbol not in sizes)
     return Point(sizes, {s: read(np.array(values[s.data], object)[..., None]) for s in others}, choice)
+
+
+def _read(text: str | int) -> fmpq:
+    if not re.fullmatch(r"-?[\d.]+(/\d+|e-?\d{1,4})?", str(text)):
+        raise ValueError(f"not an exact number: {text!r}")
+    return rational(Fraction(text))
 
 
 def _each(function: Any, array: Array) -> Any:
@@ -82,7 +89,11 @@ def _rounded(x: Real, digits: int) -> str:
         and len(text := _exactly(x)) <= max(_SHORT, digits)
     ):
         return text
-    return "≈" + (arb(x).mid().str(digits, radius=False) if not arb(x).contains(arb(0)) else "0")
+    return "≈" + _to_digits(x, digits)
+
+
+def _to_digits(x: Real, digits: int) -> str:
+    return "0" if arb(x).contains(arb(0)) else arb(x).mid().str(digits, radius=False)
 
 
 def _chosen_eigenvectors(proposition: Proposition, ev: Exact) -> dict[str, Any]:
@@ -113,7 +124,7 @@ def _sides(ev: Exact, relation: Node) -> tuple[Side, ...]:
         return ()
     trees = list(relation.args)
     pairs = [pair for pair in np.broadcast(*(ev(plain(side)) for side in trees)) if differ(*pair)]
-    digits = next((d for d in _DIGITS if all(_rounded(a, d) != _rounded(b, d) for a, b in pairs)), _DIGITS[-1])
+    digits = next((d for d in _DIGITS if all(_to_digits(a, d) != _to_digits(b, d) for a, b in pairs)), _DIGITS[-1])
     sides = [_side(ev, tree, digits) for tree in trees]
     if relation.op in ("<<", ">>") and any(tree.shape for tree in trees):
         low, high = trees if relation.op == "<<" else trees[::-1]

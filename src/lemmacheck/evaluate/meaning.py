@@ -38,7 +38,7 @@ class Meaning:
         work = self.work(sizes)
         # Rationals lengthen with the size of a matrix, but not with the number of points in a quadrature.
         growth = 1 if any(tree.op in SAMPLED for tree in self.proposition.nodes) else 1 + work.entries**0.5 / 8
-        return 4e5 + 3 * work.per_batch + 150 * work.per_case * growth
+        return 3e5 + 2 * work.per_batch + 150 * work.per_case * growth
 
     def remarks(self) -> tuple[str, ...]:
         """What a reader should know about the evaluations so far, such as how far into a tail they looked."""

@@ -22,7 +22,7 @@ def pick(rng: Generator, options: tuple[float, ...]) -> float:
 
 
 def _powers_of_ten(rng: Generator, *shape: int) -> Array:
-    return np.exp(rng.uniform(-1, 1, shape) * pick(rng, _DECADES) * np.log(10))
+    return np.asarray(np.exp(rng.uniform(-1, 1, shape) * pick(rng, _DECADES) * np.log(10)))
 
 
 def generic(rng: Generator, block: Block, cases: int) -> Array:
@@ -67,24 +67,23 @@ def _corners(rng: Generator, block: Block, cases: int) -> Array:
 def _sparse(rng: Generator, block: Block, cases: int) -> Array:
     density = (1 + block.count) ** -rng.random(cases)
     values = (generic, integers, _graded)[rng.integers(3)](rng, block, cases)
-    return values * (rng.random(values.shape) < density)
+    return np.where(rng.random(values.shape) < density, values, 0.0)
 
 
 def _repeated(rng: Generator, block: Block, cases: int) -> Array:
     """Two or three distinct values."""
     levels = (generic, integers, _graded)[rng.integers(3)](rng, Block((3,)), cases)
     marks = rng.random((block.count, cases))
-    return np.where(
-        marks < rng.random(cases), levels[0], np.where(marks < pick(rng, (0.8, 1)), levels[1], levels[2])
-    )
+    return np.take_along_axis(levels, np.where(marks < rng.random(cases), 0, 1 + (marks > pick(rng, (0.8, 1)))), 0)
 
 
 def _plain(rng: Generator, block: Block, cases: int) -> Array:
     """No rotation, a diagonal matrix, or a constant vector."""
     if len(block.shape) == 2:
         diagonal = (generic, integers, _graded, _corners)[rng.integers(4)](rng, Block(block.shape[:1]), cases)
-        return diagonal[block.places[0]] * (block.places[0] == block.places[1])[:, None]
-    return np.repeat(integers(rng, Block(()), cases), block.count, 0) * (block.role != "angles")
+        return np.where((block.places[0] == block.places[1])[:, None], diagonal[block.places[0]], 0.0)
+    level = np.zeros((1, cases)) if block.role == "angles" else integers(rng, Block(()), cases)
+    return np.repeat(level, block.count, 0)
 
 
 def _nearly(rng: Generator, block: Block, cases: int) -> Array:
@@ -108,6 +107,16 @@ def _collinear(rng: Generator, block: Block, cases: int) -> Array:
     return block.pack(np.where(np.arange(columns)[:, None] < rank, full, multiples))
 
 
+def _direct_sum(rng: Generator, block: Block, cases: int) -> Array:
+    """Two unrelated parts side by side, each at a scale of its own."""
+    if not block.shape:
+        return integers(rng, block, cases)
+    split = rng.integers(1, max(2, block.shape[0]), cases)
+    first, last = (place[:, None] < split for place in (block.places[0], block.places[-1]))
+    one, other = ((_corners, _sparse, _repeated, generic)[k](rng, block, cases) for k in rng.integers(4, size=2))
+    return np.where(first == last, np.where(first, one * rng.lognormal(0, 1, cases), other), 0.0)
+
+
 def _patterned(rng: Generator, block: Block, cases: int) -> Array:
     """A smooth function of the position: powers, geometric decay, waves, periods, bands and triangles."""
     first, last = (block.places[0], block.places[-1]) if block.shape else (np.zeros(1), np.zeros(1))
@@ -115,21 +124,37 @@ def _patterned(rng: Generator, block: Block, cases: int) -> Array:
     k = positions[rng.integers(len(positions))][:, None].astype(float)
     rate = np.where(rng.random(cases) < 0.5, rng.normal(0, 1, cases), rng.integers(-2, 3, cases) / 2)
     below = np.where(k < 0, pick(rng, (0, -1)), 1.0)
+    levels = integers(rng, Block((4,)), cases)
     match rng.integers(5):
         case 0:
-            return np.abs(k + pick(rng, (0.5, 1, 1)) * np.where(k < 0, -1, 1)) ** rate * below
-        case 3:
-            period = int(rng.integers(2, 5))
-            return integers(rng, Block((period,)), cases)[k[:, 0].astype(int) % period]
+            values = (np.abs(k) + pick(rng, (0.5, 1, 1))) ** rate * below
         case 1:
-            return np.exp(-abs(k * rate)) * pick(rng, (1, 1, -1)) ** k * below
+            values = np.exp(-abs(k * rate)) * pick(rng, (1, 1, -1)) ** k * below
         case 2:
-            return np.cos((k + rng.integers(3, size=cases) / 2) * rate * np.pi / (1 + k.max(initial=0)) - np.pi / 2)
-    ends = integers(rng, Block((3,)), cases)
-    return np.where(k == 0, ends[0], np.where(k > 0, ends[1], ends[2]) * (abs(k) <= pick(rng, (1, 1, np.inf))))
+            values = np.sin((k + rng.integers(3, size=cases) / 2) * rate * np.pi / (1 + k.max(initial=0)))
+        case 3:
+            values = levels[k[:, 0].astype(int) % rng.integers(2, 5)]
+        case _:
+            values = levels[np.sign(k[:, 0]).astype(int)] * (abs(k) <= pick(rng, (1, 1, np.inf)))
+    return np.asarray(values)
 
 
-STRUCTURED: tuple[Style, ...] = (integers, integers, _corners, _sparse, _repeated, _plain, _collinear, _patterned)
+def extreme_spectra(rng: Generator, block: Block, cases: int) -> Array:
+    """Projectors, reflections and isometries in general position, where bounds on norms tend to be tight."""
+    return (_corners if block.role == "spectrum" else generic)(rng, block, cases)
+
+
+STRUCTURED: tuple[Style, ...] = (
+    integers,
+    integers,
+    _corners,
+    _sparse,
+    _repeated,
+    _plain,
+    _collinear,
+    _direct_sum,
+    _patterned,
+)
 SCALED: tuple[Style, ...] = (_scaled, _scaled, _graded, _badly_scaled, _nearly)
 SMOOTH: tuple[Style, ...] = (generic, generic, _uniform)
 GENERIC: tuple[Style, ...] = (generic, _uniform, _resized)

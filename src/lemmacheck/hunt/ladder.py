@@ -78,7 +78,11 @@ class Ladder:
             return math.floor(hi) - offset if hi < math.inf else offset * int(rng.choice([-1, 1]))
         if (value := math.ceil(lo) + offset) <= hi or lo > hi:
             return value
-        return math.floor(hi) if rng.random() < 0.4 else int(rng.integers(math.ceil(lo), max(lo, hi) + 1))
+        return (
+            math.floor(hi)
+            if rng.random() < 0.4
+            else int(rng.integers(math.ceil(lo), math.floor(max(lo + 1, hi + 1))))
+        )
 
     def work(self, chosen: Sizes) -> Work | None:
         """What a batch costs at these sizes, or None if they are not admissible."""
@@ -107,14 +111,15 @@ class Ladder:
 
     def smaller(self, chosen: Sizes) -> list[Sizes]:
         """Admissible sizes just below these, or far below, the least first."""
-        groups = [*([symbol] for symbol in self.symbols), self.symbols]
+        groups = [*([symbol] for symbol in self.symbols), list(self.symbols)]
         found = {
-            tuple(
-                max(1, chosen[s] - step(chosen[s])) if s in group and chosen[s] > 1 else chosen[s]
-                for s in self.symbols
-            )
+            tuple(_lowered(chosen[s])[step] if s in group else chosen[s] for s in self.symbols)
             for group in groups
-            for step in (lambda n: 1, lambda n: n // 2, lambda n: n // 8, lambda n: n - 1, lambda n: max(0, n - 2))
+            for step in range(len(_lowered(1)))
         }
         candidates = (dict(zip(self.symbols, key, strict=True)) for key in sorted(found, key=lambda k: (sum(k), k)))
         return [candidate for candidate in candidates if candidate != chosen and self.work(candidate)]
+
+
+def _lowered(n: int) -> list[int]:
+    return [min(n, max(1, value)) for value in (n - 1, n - n // 8, n - n // 2, 2, 1)]

@@ -33,7 +33,7 @@ def tightest(search: Search) -> tuple[Point | None, float] | None:
         rounded = coarsenings(parameters)
         scores = space.score(rounded)
         slack = np.maximum(-scores.margin - TIE, np.finfo(float).eps)
-        column = int(np.argmax(scores.met & (slack <= 1.5 * slack[-1])))
+        column = int(np.argmax(scores.met & (slack <= 1.005 * slack[-1])))
         if space.judging_cost(wildness_of(rounded)[column]) > _DEAREST:
             return None, float(slack[-1])
         case = judged(space, rounded[:, column], PRECISIONS[:2])

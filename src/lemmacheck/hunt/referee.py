@@ -18,11 +18,13 @@ from lemmacheck.language import Node, Undefined
 Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 
 # The share of the search's work that each kind of case may take in exact arithmetic.
-SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.07, "undefined": 0.02, "holds": 0.05}
+SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.15, "undefined": 0.02, "holds": 0.05}
+_FAR_OUT: dict[Kind, float] = {"clear": 0.0, "strict": 0.5, "tie": 0.9, "undefined": 0.5, "holds": 0.0}
 _SCREENED = 24
 _BLATANT = 1e-3
 _TAME = 2  # orders of magnitude
 _DEAREST = 50e9  # of one judgement
+_DEAREST_TIE = 2e6  # few ties hide a failure, so many cheap ones beat one dear one
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Referee:
         self.judged = 0  # how many such cases
         self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
         self.spent = dict.fromkeys(SHARES, 0.0)
+        self._dismissed = 0
         self._seen: set[bytes] = set()
 
     def review(self, space: Space, parameters: Array, scores: Scores, allowance: float) -> Array:
@@ -83,7 +86,9 @@ class Referee:
     def _refer(self, space: Space, candidates: Array, kind: Kind, allowance: float) -> None:
         wildness = wildness_of(candidates)
         # Tame points make the best witnesses, but what floats cannot see is often far out.
-        aim = 0 if kind in ("clear", "holds") or self.rng.random() < 0.3 else 40 ** self.rng.random()
+        aim = 3 * 15 ** self.rng.random() if self.rng.random() < _FAR_OUT[kind] else 0
+        if kind == "tie" and (wildness.max() < aim / 2 or space.exact_work > _DEAREST_TIE + allowance / 500):
+            return
         for column in np.argsort(np.abs(wildness - aim))[: 3 if kind in ("clear", "strict") else 1]:
             key = repr((space.sizes, space.choice)).encode() + candidates[:, column].tobytes()
             if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
@@ -94,12 +99,15 @@ class Referee:
                 self.admitted |= kind == "holds" and tame  # on the word of floats, where the judge is out of reach
                 self.out_of_reach |= kind == "clear" and tame and space.exact_work > _DEAREST
                 return
-            urgent = kind == "holds" or (kind == "clear" and tame) or (kind == "undefined" and not self.admitted)
+            # Each suspect that the judge dismisses makes the next one less worth overspending on.
+            credible = kind == "clear" and tame and cost < _DEAREST / 10 ** min(self._dismissed, 4)
+            urgent = credible or kind == "holds" or (kind == "undefined" and not self.admitted)
             if not urgent and self.spent[kind] + cost > SHARES[kind] * allowance:
                 return
             self._seen.add(key)
             self.spent[kind] += cost
             case = self._examine(space, candidates[:, column], kind)
+            self._dismissed += kind == "clear"
             if case and kind == "holds":
                 solved = tame and self._solves_equations(space, candidates[:, column])
                 self.admitted |= solved or case.judgement.outcome is Outcome.UNDECIDED

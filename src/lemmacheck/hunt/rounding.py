@@ -15,6 +15,7 @@ from lemmacheck.evaluate.exact.scalars import rational
 from lemmacheck.language import Node, Undefined
 
 _MOST_ENTRIES = 100
+_DENOMINATORS = np.arange(1, 201)
 
 
 def wildness_of(parameters: Array) -> Array:
@@ -35,7 +36,10 @@ def coarsenings(x: Array) -> Array:
     digits = np.array([1, 2, 3, 4, 6, 9, 12])
     absolute = np.round(x[:, None] * 10.0 ** (digits - 1)) / 10.0 ** (digits - 1)
     both = np.stack([absolute, to_digits(x[:, None], digits)], 2).reshape(len(x), 2 * len(digits))
-    return np.concatenate([both, x[:, None]], 1)
+    # A solver's 0.33333333333329 stands for a third.
+    multiples = x[:, None] * _DENOMINATORS
+    q = _DENOMINATORS[np.argmax(np.abs(multiples - np.round(multiples)) < 1e-9, 1)]
+    return np.concatenate([both[:, :4], (np.round(x * q) / q)[:, None], both[:, 4:], x[:, None]], 1)
 
 
 def exactly(x: Array) -> Array:
@@ -70,9 +74,7 @@ def mended(meaning: Meaning, point: Point, equations: list[Node]) -> Iterator[Po
             except (Undefined, Undecided):
                 continue
             if (amounts := _solve(np.stack([*slopes, -start], 1))) is not None:
-                yield moved(
-                    variable, sum(step * np.array(amount) for step, amount in zip(steps, amounts, strict=True))
-                )
+                yield moved(variable, np.stack(steps, -1) @ np.array(amounts, object))
 
 
 def _directions(value: Array) -> list[list[Array]]:

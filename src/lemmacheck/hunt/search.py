@@ -19,6 +19,9 @@ from lemmacheck.hunt.space import Scores, Space
 from lemmacheck.hunt.tally import Tally
 from lemmacheck.language import Node
 
+Methods = Mapping[Callable[["Search"], Iterator[None]], float]  # each with its share of the work
+
+TRIVIAL = 1e-9  # a case this close to equality is taken to be one, and nowhere to climb from
 _MOST_ENTRIES = 1 << 22  # in one batch, which bounds memory
 _HEAD_START = 20e6  # of work, so that the first suspects are judged at once
 _RUNG_SHARES = (0.6, 2.5, 3.0, 2.0, 1.5, 1.5, 1.0, 1.0, *[0.4] * (len(REACH) - 8))
@@ -59,7 +62,7 @@ class Search:
         self,
         meaning: Meaning,
         seed: int,
-        methods: Mapping[Callable[[Search], Iterator[None]], float],
+        methods: Methods,
         only: Sequence[Sizes] = (),
     ) -> None:
         """With `only`, the search keeps to those sizes."""
@@ -123,8 +126,8 @@ class Search:
     def _share(self, rung: int) -> float:
         """Sizes grow while it pays: the rungs just above a rising run of records get more."""
         best = max(self.records, key=lambda r: self.records[r].fitness, default=0)
-        rising = best < rung <= best + 2 and best >= 2 and self.records[best].fitness < -1e-4
-        return _RUNG_SHARES[rung] + 4 * rising
+        rising = best <= rung <= best + 2 and best >= 3 and self.records[best].fitness < -1e-4
+        return _RUNG_SHARES[rung] + rising * (2 if rung == best else 8)
 
     def space(self, sizes: Sizes, plan: Plan | None = None, *, plain: bool = False) -> Space:
         """A space at admissible sizes. The charts are chosen at random, unless the `plain` ones are asked for."""
@@ -156,7 +159,7 @@ class Search:
         if not space.dimension:
             return 1
         cost = space.cost
-        wanted = overheads * np.clip(self.spent / 300, cost.per_batch, 5 * cost.per_batch) / cost.per_case
+        wanted = overheads * np.clip(self.spent / 1500, cost.per_batch, 5 * cost.per_batch) / cost.per_case
         return int(
             max(
                 1,
@@ -200,6 +203,7 @@ class Search:
         return scores
 
     def _note_record(self, space: Space, parameters: Array, fitness: Array) -> None:
+        fitness = np.where(np.abs(fitness) < TRIVIAL, -np.inf, fitness)
         method, best = self._running, int(fitness.argmax())
         record = self.records.get(method.rung)
         gain = fitness[best] - record.fitness if record else math.inf

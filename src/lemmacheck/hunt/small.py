@@ -33,7 +33,9 @@ def try_small_cases(search: Search) -> None:
 
     def case_at(space: Space, values: Array) -> Case | None:
         point = space.point(np.array([rational(x) for x in values], object))
-        return point and Case(point, search.meaning.certify(point, PRECISIONS[:2]), space, values.astype(float))
+        if point is None:
+            return None
+        return Case(point, search.meaning.certify(point, PRECISIONS[:2]), space, values.astype(float))
 
     def fails(drawn: tuple[Space, Array]) -> bool:
         case = case_at(*drawn)

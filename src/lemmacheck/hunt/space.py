@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,7 @@ from lemmacheck.language.domains import BOXES
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.text import UNBOUNDED
 
+_ENOUGH = 0.05  # a margin beyond this must not buy a larger error in an equation
 _STEPWISE = ("rank", "sign", "floor", "mod")
 
 
@@ -77,7 +79,11 @@ class Space:
         """Far-flung parameters make long rationals, and each reflection lengthens them again."""
         reflections = max((block.shape[-1] for _, block, _ in self.blocks if block.role == "angles"), default=1)
         bits = (20 + 7 * wildness) * reflections
-        return self.exact_work * (1 + 4 * bool(self.equations)) * (1 + wildness / 8 + (bits / 400) ** 1.5)
+        return (
+            self.exact_work
+            * (1 + 4 * bool(self.equations))
+            * (1 + (wildness / 25) ** 2 + math.pow(bits / 400, 1.5))
+        )
 
     @cached_property
     def hypotheses(self) -> list[Node]:
@@ -101,8 +107,7 @@ class Space:
     @cached_property
     def equations(self) -> list[Node]:
         """The hypotheses that only solving can meet."""
-        equations = (tree for tree in self.hypotheses if tree.op == "==" and tree not in self.plan.met)
-        return [tree for tree in equations if not any(side.op in _STEPWISE for side in tree.args)]
+        return [tree for tree in self.hypotheses if is_equation(tree) and tree not in self.plan.met]
 
     def _assign(self, ev: Interpreter, parameters: Array) -> None:
         start = 0
@@ -137,14 +142,16 @@ class Space:
         except (Undefined, np.linalg.LinAlgError):
             return Scores(np.full(cases, np.nan), np.zeros(cases, bool), np.full(cases, -np.inf), [])
         margin = np.broadcast_to(ev.margin(self.meaning.proposition.goal), cases)
-        met, fitness = np.ones(cases, bool), margin
+        met, fitness = np.ones(cases, bool), _unsaturated(margin)
         for tree in self.hypotheses:
             missed = ev.margin(tree)
             met = met & (missed < 0)
             if tree in self.equations:
-                fitness = fitness - 4 * np.maximum(missed, 0)
+                fitness = np.minimum(fitness, _ENOUGH) - 4 * np.maximum(missed, 0)
             elif tree not in self.plan.met:
-                fitness = np.where((missed < 0) & (missed > -3 * TIE), fitness, np.minimum(fitness, -missed))
+                fitness = np.where(
+                    (missed < 0) & (missed > -3 * TIE), fitness, np.minimum(fitness, -_unsaturated(missed))
+                )
         values = [ev.memo[v] for v in self.meaning.proposition.variables if v not in self.sizes]
         return Scores(margin, met, np.fmax(fitness, -np.inf), values)
 
@@ -172,6 +179,17 @@ class Space:
             and any(isinstance(tidy(x), arb) for x in ev(tree).flat)
         }
         return Point(self.sizes, {v: ev.memo[v] for v in variables if v not in self.sizes}, self.choice, formulas)
+
+
+def is_equation(hypothesis: Node) -> bool:
+    """Whether a hypothesis is an equality that small steps can approach."""
+    return hypothesis.op == "==" and not any(side.op in _STEPWISE for side in hypothesis.args)
+
+
+def _unsaturated(margin: Array) -> Array:
+    """A margin levels off towards 1 where one side dwarfs the other. This goes on with the log of their ratio."""
+    result: Array = np.arctanh(np.clip(margin, -1 + 1e-16, 1 - 1e-16))
+    return result
 
 
 def _rounded(values: Array) -> Array:

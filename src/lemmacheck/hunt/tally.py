@@ -79,4 +79,4 @@ def _hashes(space: Space, values: list[Array], cases: int) -> Array:
         bits = (value + 0.0).reshape(-1, value.shape[-1]).view(np.uint64)
         bits ^= bits >> np.uint64(32)  # a round number differs from others only in its leading bits
         total = total * _MIXERS[-1] + np.einsum("i,ij->j", np.resize(_MIXERS, len(bits)), bits)
-    return (total ^ total >> np.uint64(29)) * _MIXERS[-2]
+    return np.asarray((total ^ total >> np.uint64(29)) * _MIXERS[-2])

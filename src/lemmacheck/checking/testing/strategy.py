@@ -18,7 +18,7 @@ from lemmacheck.checking.testing.arguments import deterministic
 from lemmacheck.evaluate import Array, Meaning
 from lemmacheck.evaluate.atlas import charts_for
 from lemmacheck.hunt.ladder import Ladder, Sizes
-from lemmacheck.hunt.methods.solve import projected
+from lemmacheck.hunt.newton import projected
 from lemmacheck.hunt.plans import plans
 from lemmacheck.hunt.space import Space
 from lemmacheck.language import Node, Undefined, sizes

@@ -20,12 +20,14 @@ _MOST_ROUNDS = 150
 
 def descend(search: Search) -> Iterator[None]:
     rng = search.rng
-    for chosen in search.spaces(batches=25, cases=lambda space: space.dimension + len(_STEPS)):
+    for chosen in search.spaces(batches=25, cases=lambda space: max(space.dimension, search.batch_size(space, 5))):
         if not chosen.dimension:
             return
         runs = max(1, min(256, search.batch_size(chosen, 5) // (chosen.dimension + len(_STEPS))))
-        space, start = starts(search, chosen, runs, draws.SMOOTH if rng.random() < 0.6 else draws.STYLES)
-        rows = _moving_rows(rng, space)
+        turning = any(block.role == "spectrum" for _, block, _ in chosen.blocks) and rng.random() < 0.4
+        styles = (draws.extreme_spectra,) if turning else draws.SMOOTH if rng.random() < 0.6 else draws.STYLES
+        space, start = starts(search, chosen, runs, styles)
+        rows = _moving_rows(rng, space, turning)
         # On an arcsinh scale, a step changes small parameters by a factor rather than an amount.
         unit = np.abs(start).mean(0) * draws.pick(rng, (3, 3, 1, 1e-2, 1e-4)) + 1e-300
 
@@ -47,9 +49,13 @@ def descend(search: Search) -> Iterator[None]:
             yield
 
 
-def _moving_rows(rng: np.random.Generator, space: Space) -> Array:
+def _moving_rows(rng: np.random.Generator, space: Space, turning: bool) -> Array:
     """All parameters, or those of some blocks. What is held fixed cannot slide to a trivial equality."""
     blocks = [np.arange(space.dimension)[rows] for _, _, rows in space.blocks]
+    if turning:
+        blocks = [
+            rows for rows, (_, block, _) in zip(blocks, space.blocks, strict=True) if block.role != "spectrum"
+        ] or blocks
     some = [rows for rows in blocks if rng.random() < 0.6 and len(rows)]
     rows = np.concatenate(some if some and rng.random() < 0.4 else blocks)
     return rng.permutation(rows)[:_MOST_DIMENSIONS]
@@ -75,7 +81,7 @@ def bfgs(fitness: Callable[[Array, Array], Array], x: Array) -> Iterator[None]:
         direction = np.einsum("rij,rj->ri", curvature, gradient)
         trials = at(x[:, None] + _STEPS[:, None] * direction[:, None])
         gain = trials.max(1) - value
-        slow = np.where(gain > 0.003 * np.abs(value), 0, slow + 1)
+        slow = np.where(gain > 0.003 * np.minimum(np.abs(value), 1), 0, slow + 1)
         going = (gain > 1e-13) & (slow < 4)
         # The last few runs make poor batches, and go on only while one of them leads.
         ended = max(ended, value[~going].max(initial=-np.inf))

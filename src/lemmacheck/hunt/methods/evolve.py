@@ -9,23 +9,26 @@ from numpy.random import Generator
 
 from lemmacheck.evaluate import Array
 from lemmacheck.hunt import draws
-from lemmacheck.hunt.methods.starts import TRIVIAL, starts
-from lemmacheck.hunt.search import Search
+from lemmacheck.hunt.methods.starts import starts
+from lemmacheck.hunt.search import TRIVIAL, Search
 from lemmacheck.hunt.space import Space
 
 _CHILDREN = 32
-_PATIENCE = 4
+_PATIENCE = 3
+_MOST_GENERATIONS = 60
 
 
 def evolve(search: Search) -> Iterator[None]:
     """Independent lines of descent, each replaced by its best child, until the best of them stall."""
-    for chosen in search.spaces(batches=20, cases=lambda space: 2 * _CHILDREN):
+    for chosen in search.spaces(batches=30, cases=lambda space: max(2 * _CHILDREN, search.batch_size(space, 3))):
         if not chosen.dimension:
             return
         lines = max(2, search.batch_size(chosen, 3) // _CHILDREN)
         space, parents = starts(search, chosen, lines, draws.STYLES)
         fitness, stalled = np.full(lines, -np.inf), 0
-        while stalled < _PATIENCE + space.dimension // 16:
+        for _ in range(_MOST_GENERATIONS):
+            if stalled > _PATIENCE + space.dimension // 32:
+                break
             yield
             children = _mutated(search.rng, space, np.tile(parents, _CHILDREN))
             search.charge(100_000 + children.size * 4)
@@ -35,7 +38,7 @@ def evolve(search: Search) -> Iterator[None]:
             better = scores.flat[best] >= fitness
             gain = scores.max() - fitness.max()
             parents[:, better], fitness[better] = children[:, best[better]], scores.flat[best[better]]
-            stalled = 0 if gain > max(1e-8, 0.02 * abs(fitness.max())) else stalled + 1
+            stalled = 0 if gain > max(1e-5, 0.02 * min(abs(fitness.max()), 1)) else stalled + 1
 
 
 def _mutated(rng: Generator, space: Space, x: Array) -> Array:

@@ -10,7 +10,7 @@ from lemmacheck.hunt.search import Search
 
 def sample(search: Search) -> Iterator[None]:
     for space in search.spaces():
-        cases = search.batch_size(space)
+        cases = search.batch_size(space, 6)
         groups = 8 if cases >= 512 else 4
         search.charge(groups * len(space.blocks) * 15_000)
         search.score(space, draws.draw(search.rng, space, cases, groups=groups))

@@ -1,30 +1,30 @@
-"""Meeting equations by Gauss-Newton steps, and then looking for exact solutions on small grids nearby."""
+"""Meeting equations in floats, and then finding a way back to an exact solution."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from lemmacheck.evaluate import Array
 from lemmacheck.hunt import draws
+from lemmacheck.hunt.newton import ROUNDS, projected
 from lemmacheck.hunt.search import Search
-from lemmacheck.hunt.space import Space
-from lemmacheck.language import Undefined
+from lemmacheck.hunt.space import Space, is_equation
 
-_ROUNDS = 12
 _GENERATIONS = 6
-_NUDGE = 1e-7
 _PLAIN_FAILURE = 1e-2
 _WALK = 20
 _MOST_DIMENSIONS = 200
+_MOST_PINNED = 30
+_PINNED_CASES = 12
 
 
 def solve(search: Search) -> Iterator[None]:
-    if not any(tree.op == "==" for tree in search.meaning.proposition.hypotheses):
+    if not any(map(is_equation, search.meaning.proposition.hypotheses)):
         return
     rng = search.rng
-    for space in search.spaces(batches=_ROUNDS, cases=lambda space: 4 * space.dimension):
+    for space in search.spaces(batches=_GENERATIONS * ROUNDS, cases=lambda space: 4 * space.dimension):
         if not space.equations or not 0 < space.dimension <= _MOST_DIMENSIONS:
             search.charge(space.cost.of(1000))
             yield
@@ -32,10 +32,7 @@ def solve(search: Search) -> Iterator[None]:
         count = max(4, min(128, search.batch_size(space, 6) // space.dimension))
         x = draws.draw(rng, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
         for generation in range(_GENERATIONS):
-            try:
-                x = projected(space, x, search.charge)
-            except (Undefined, np.linalg.LinAlgError):
-                break
+            x = projected(space, x, search.charge)
             scores = search.score(space, x)
             yield
             if not (solved := scores.met & np.isfinite(scores.margin)).any():
@@ -44,34 +41,31 @@ def solve(search: Search) -> Iterator[None]:
             if generation == 0:
                 search.score(space, _on_grids(rng, x[:, best], search.batch_size(space, 4)))
             if scores.margin[best[0]] > _PLAIN_FAILURE:
-                yield from _walk_lattice(search, space, x[:, best])
+                yield from (_pin if space.dimension <= _MOST_PINNED and rng.random() < 0.5 else _walk_lattice)(
+                    search, space, x[:, best]
+                )
                 break
             x = x[:, rng.choice(best, count)]
             x = x + rng.standard_normal(x.shape) * np.abs(x).mean(0) * 10 ** -rng.uniform(0, 2, count)
         yield
 
 
-def projected(space: Space, x: Array, charge: Callable[[float], None] = lambda work: None) -> Array:
-    """Parameters near these at which the equations of the space hold."""
-    dimension, count = x.shape
-    nudges = np.concatenate([np.zeros((dimension, 1)), np.eye(dimension)], 1)[:, None]
-    for _ in range(_ROUNDS):
-        unit = _NUDGE * (np.abs(x).mean(0) + 1e-30)
-        points = (x[:, :, None] + nudges * unit[:, None]).reshape(dimension, -1)
-        residuals = space.residuals(points).reshape(-1, count, dimension + 1).swapaxes(0, 1)
-        residuals = np.nan_to_num(residuals, posinf=0, neginf=0)
-        charge(space.cost.of(points.shape[1]) + count * dimension**2 * 20)
-        if np.abs(residuals[..., 0]).max(initial=0.0) < 1e-15:
-            break
-        J = (residuals[..., 1:] - residuals[..., :1]) / _NUDGE
-        normal = J.swapaxes(1, 2) @ J
-        # The damping keeps steps short far from a solution, and gives the least step where there are many.
-        damping = 1e-10 * np.trace(normal, axis1=1, axis2=2) + (residuals[..., 0] ** 2).sum(1) + 1e-200
-        step = np.linalg.solve(
-            normal + damping[:, None, None] * np.eye(dimension), J.swapaxes(1, 2) @ residuals[..., :1]
-        )
-        x = x - step[..., 0].T * (unit / _NUDGE)
-    return x
+def _pin(search: Search, space: Space, x: Array) -> Iterator[None]:
+    """Fix one parameter after another at a round value, and solve again: what is left is often rational."""
+    rng, cases = search.rng, np.arange(_PINNED_CASES)
+    x = x[:, rng.integers(x.shape[1], size=len(cases))]
+    pinned = np.zeros(x.shape, bool)
+    for turn in range(2 * len(x)):
+        # Small parameters go first, and to zero if they can.
+        rows = np.where(pinned, np.inf, np.abs(x) * rng.exponential(size=x.shape) ** 2).argmin(0)
+        moved, more = x.copy(), pinned.copy()
+        grid = rng.choice([1e-9, 1, 1, 2, 5, 10] if turn % 2 else [1e-9, 1], len(cases))
+        moved[rows, cases], more[rows, cases] = np.round(x[rows, cases] * grid) / grid, True
+        moved = projected(space, moved, search.charge, more)
+        scores = search.score(space, moved)
+        kept = scores.met & (scores.margin > _PLAIN_FAILURE / 10)
+        x, pinned = np.where(kept, moved, x), np.where(kept, more, pinned)
+        yield
 
 
 def _walk_lattice(search: Search, space: Space, x: Array) -> Iterator[None]:
@@ -80,7 +74,7 @@ def _walk_lattice(search: Search, space: Space, x: Array) -> Iterator[None]:
     x = _on_grids(rng, x, cases)
     for _ in range(_WALK):
         scores = search.score(space, x)
-        distance = np.where(scores.margin > _PLAIN_FAILURE, scores.margin - scores.fitness, np.inf)
+        distance = np.where(scores.margin > _PLAIN_FAILURE, np.abs(space.residuals(x)).sum(0), np.inf)
         x = x[:, rng.choice(np.unique(distance, return_index=True)[1][: 1 + cases // 16], cases)]
         for _ in range(4):
             x[rng.integers(len(x), size=cases), np.arange(cases)] += rng.integers(-1, 2, cases)

@@ -9,17 +9,16 @@ import numpy as np
 from lemmacheck.evaluate import Array
 from lemmacheck.hunt import draws
 from lemmacheck.hunt.resize import resized
-from lemmacheck.hunt.search import Search
+from lemmacheck.hunt.search import TRIVIAL, Search
 from lemmacheck.hunt.space import Space
 
-TRIVIAL = 1e-9  # a case this close to equality is taken to be one, and nowhere to climb from
 RESIZED_SHARE = 0.35
 
 
 def starts(search: Search, space: Space, count: int, styles: tuple[draws.Style, ...]) -> tuple[Space, Array]:
     """Fresh draws, or the best point at another size, resized. The space may change to suit."""
     rng = search.rng
-    others = [r for r in search.records.values() if r.space.sizes != space.sizes and r.fitness < -TRIVIAL]
+    others = [r for r in search.records.values() if r.space.sizes != space.sizes]
     if others and rng.random() < RESIZED_SHARE:
         record = max(others, key=lambda r: r.fitness)
         space = search.like(record.space, space.sizes)

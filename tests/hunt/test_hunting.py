@@ -1,0 +1,111 @@
+"""Each kind of difficulty is within the hunt's reach, and what it reports is true."""
+
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from lemmacheck.checking import Claim, Settings, check
+from lemmacheck.checking.witness import point_from
+from lemmacheck.evaluate import Outcome, certify
+
+CORPUS = tomllib.loads((Path(__file__).parents[2] / "benchmarks/corpus/deterministic.toml").read_text("utf-8"))[
+    "claim"
+]
+
+
+def hunt(text, **settings):
+    return check(Claim.from_text(text), Settings(prove=False, **settings))
+
+
+def in_corpus(**wanted):
+    claims = [claim for claim in CORPUS if wanted.items() <= claim.items()]
+    return pytest.mark.parametrize("claim", claims, ids=[claim["id"] for claim in claims])
+
+
+@in_corpus(truth=False)
+def test_the_judge_confirms_each_known_witness(claim):
+    proposition = Claim.from_text(claim["text"]).proposition.plain
+    assert certify(proposition, point_from(proposition, claim["witness"])).outcome is Outcome.FAILS
+
+
+@in_corpus(tier="easy")
+def test_an_easy_false_claim_gets_a_short_witness_that_stands_alone(claim):
+    result = hunt(claim["text"])
+    assert (result.verdict, result.evidence) == ("refuted", "exact")
+    proposition = result.claim.proposition.plain
+    point = point_from(proposition, result.witness.values)
+    assert certify(proposition, point).outcome is Outcome.FAILS
+    assert all(abs(x.p) < 100 and x.q < 100 for value in point.values.values() for x in value.flat)
+
+
+@in_corpus(truth=True)
+def test_rounding_raises_no_false_alarm(claim):
+    assert hunt(claim["text"], cases=4000).verdict == "survived"
+
+
+HARD = {
+    "a boundary": "A: matrix(n, n); rank(A @ A) == rank(A)",
+    "a sharp constant": "A, B: matrix(n, n); norm(A @ B - B @ A)**2 <= 1.999 * norm(A)**2 * norm(B)**2",
+    "a tiny margin": "x: real(0, 3); sin(x) >= x - x**3 / 6.00001",
+    "a margin below rounding": "x: real(); tanh(x) < 1 - 1e-30",
+    "an extreme scale": "p, q: simplex(n); assume(min(q) > 0); sum(xlogy(p, p / q)) <= 100 * norm(p - q, 1)",
+    "a number below floats": "x: positive(); x >= 1e-400",
+    "a number above floats": "x: real(); exp(x) <= 1e400",
+    "one special value": "x: real(); x != 12345.678",
+    "a large size": "x: vector(n); norm(x, 1) <= 15 * norm(x)",
+    "sizes alone": "sum(1 / k for k in range(1, n + 1)) <= 6",
+    "integers alone": "a, b, c: integer(2, 50); a**3 + b**3 != c**3 + 1",
+    "an order hypothesis": "A, B: pd(n); assume(eye(n) << A << B << 2 * eye(n)); A @ A << B @ B",
+    "a normalisation": "A: psd(n); assume(trace(A) == 1); trace(A @ A) >= 1 / 4",
+    "a linear equation": "X: matrix(n, d); b: vector(d); assume(X.T @ (1 - X @ b) == 0); b == pinv(X) @ ones(n)",
+    "a nonlinear equation": "A: matrix(n, n); assume(det(A) == 1); opnorm(A) <= 100",
+    "an irrational definition": "x, y: real(); assume(y == exp(x) and x > 1); y < 3",
+}
+
+
+@pytest.mark.parametrize("kind", HARD)
+def test_a_hard_false_claim_is_refuted(kind):
+    assert hunt(HARD[kind], cases=2_000_000).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x: real(); assume(x**2 == 2); x > 0", "sqrt(2) * sqrt(2) < 2"],
+    ids=["irrational point", "irrational tie"],
+)
+def test_a_violation_that_cannot_be_confirmed_is_inconclusive(text):
+    result = hunt(text)
+    assert result.verdict == "inconclusive"
+    assert "could not be confirmed" in result.reason
+
+
+def test_a_witness_has_the_least_size():
+    assert hunt("x: vector(n); z = x - mean(x); mean(z**3) <= 2.2 * mean(z**2)**1.5").witness.values["n"] == 8
+
+
+def test_both_sides_are_shown_to_enough_digits_to_differ():
+    left, right = hunt("x: vector(3); norm(x, 1) <= 1.7320508075 * norm(x)").witness.sides
+    assert Fraction(left.value.lstrip("≈")) > Fraction(right.value.lstrip("≈"))
+
+
+@pytest.mark.parametrize(
+    ("text", "attained"),
+    [("x, y: vector(n); norm(x + y, 1) <= norm(x, 1) + norm(y, 1)", True), ("x: real(); x**2 + 2 >= 2 * x", False)],
+)
+def test_a_survivor_says_whether_its_bound_is_attained(text, attained):
+    result = hunt(text, cases=20_000)
+    assert result.tightest is not None
+    assert result.slack == (0 if attained else pytest.approx(0.1716, rel=0.01))
+
+
+def test_a_run_repeats_exactly_and_keeps_to_its_budget():
+    text = "A, B: symmetric(n); trace(expm(A + B)) <= trace(expm(A) @ expm(B))"
+    first, second, other = (hunt(text, cases=3000, seed=seed).to_json() | {"seconds": 0} for seed in (1, 1, 2))
+    assert first == second != other
+    assert 1000 < first["cases"] <= 3000
+
+
+def test_cases_counts_distinct_points():
+    assert hunt("k: integer(1, 7); k**2 >= k", cases=4000).cases == 7
