@@ -2,6 +2,7 @@ import operator
 import os
 import signal
 import time
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +14,9 @@ from threadpoolctl import threadpool_info
 
 from lemmacheck import checking
 from lemmacheck.checking import Claim, Result, Settings, Verdict, shards
+from lemmacheck.checking.cluster import Cluster
 from lemmacheck.checking.parallel import check_all, run_all
-from lemmacheck.checking.workers import Lost
+from lemmacheck.checking.workers import Lost, Task
 
 TRUE = Claim.from_text("x: real(); sin(x) <= abs(x)", name="true")
 FALSE = Claim.from_text("x, y: real(); (x + y)**2 <= x**2 + y**2", name="false")
@@ -172,6 +174,20 @@ def test_on_a_cluster_too_a_crash_costs_only_its_own_outcome(cluster):
     crashed, other = in_order(run_all(operator.call, [CRASH, EIGHT], scheduler=cluster.scheduler.address))
     assert isinstance(crashed, Lost)
     assert other == 8
+
+
+def test_a_cluster_does_not_wait_for_a_cancelled_task(cluster, tmp_path):
+    os.mkfifo(gate := tmp_path / "gate")
+    began = time.monotonic()
+    with closing(Cluster(cluster.scheduler.address)) as pool, gate.open("r+b", buffering=0):
+        pool.waiting += [Task("stuck", gate.read_bytes, 60), Task("first", EIGHT, 60)]
+        outcomes = pool.outcomes()
+        assert next(outcomes) == ("first", 8)
+        pool.cancel({"stuck"})
+        pool.waiting.append(Task("next", EIGHT, 60))
+        assert list(outcomes) == [("next", 8)]
+        gate.unlink()
+    assert time.monotonic() - began < 60
 
 
 def test_nothing_is_lost_with_a_worker_of_the_cluster(cluster):

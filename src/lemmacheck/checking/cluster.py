@@ -11,7 +11,7 @@ from typing import Any
 from distributed import Client
 from joblib import Parallel, delayed, parallel_config
 
-from lemmacheck.checking.workers import Pool, Task, Worker
+from lemmacheck.checking.workers import Pool, Worker
 
 _PATIENCE = 10  # seconds to wait for the scheduler, and then for a first worker
 _thread = threading.local()
@@ -31,28 +31,33 @@ class Cluster(Pool):
 
     def outcomes(self) -> Iterator[tuple[Any, Any]]:
         while self.waiting:
-            with parallel_config(backend="dask", client=self._client):
-                parallel = Parallel(-1, return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
-                # Sent as bytes: joblib would scatter a large object, which is then lost with its worker.
-                finished = parallel(delayed(_run)(pickle.dumps(task)) for task in iter(self._take, None))
-            try:
-                for key, outcome in map(pickle.loads, finished):
-                    if key in self._running:
-                        self._running.remove(key)
-                        yield key, outcome
-                    with self._lock:
-                        if not self._running and not self.waiting:
-                            return
-            finally:
-                with warnings.catch_warnings(action="ignore"):  # that cancelled tasks were left unread
-                    finished.close()
+            yield from self._round()
 
-    def _take(self) -> Task | None:
-        with self._lock:
-            if not self.waiting:
-                return None
-            self._running.add((task := self.waiting.popleft()).key)
-            return task
+    def _round(self) -> Iterator[tuple[Any, Any]]:
+        """One call of joblib, which takes no more tasks once it has found none waiting."""
+        is_over = False
+
+        def take() -> bytes | None:
+            with self._lock:
+                if is_over or not self.waiting:
+                    return None
+                self._running.add((task := self.waiting.popleft()).key)
+            return pickle.dumps(task)  # joblib would scatter a large object, which is then lost with its worker
+
+        with parallel_config(backend="dask", client=self._client):
+            parallel = Parallel(-1, return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
+            finished = parallel(map(delayed(_run), iter(take, None)))
+        try:
+            for key, outcome in map(pickle.loads, finished):
+                if key in self._running:
+                    self._running.remove(key)
+                    yield key, outcome
+                with self._lock:
+                    if is_over := not self._running:
+                        return
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that cancelled tasks were left unread
+                finished.close()
 
     def cancel(self, keys: set[Any]) -> None:
         """Dask cannot stop a task that has begun, so its outcome is only ignored."""

@@ -102,8 +102,8 @@ def _load_file(path: Path) -> list[Claim]:
     try:
         module = _import(path.resolve())
     except (Exception, SystemExit) as error:
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path.resolve())]
-        place = f"{path}:{lines[-1]}" if lines else path
+        trail = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path.resolve())]
+        place = f"{path}:{trail[-1]}" if trail else path
         raise Unreadable(f"{place}: {type(error).__name__}: {error}") from None
     # A claim is the module's own, and not an imported one, if it is written or assigned here.
     source = path.read_bytes().splitlines()
