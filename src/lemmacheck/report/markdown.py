@@ -65,9 +65,10 @@ def _table(heads: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
 
 
 def _escaped(text: str) -> str:
-    """Text on one line, in which nothing is markup, a link or a mention."""
+    """Text on one line, in which nothing is markup or a link."""
     text = " ".join(wording.printable(text).split())
-    return re.sub(r"[\\`*_\[\]<>|$&~#@]|:(?=\S)|^[-+=]|(?<=www)\.|(?<=\d)[.)](?=\s|$)", r"\\\g<0>", text)
+    text = re.sub(r"[\\`*_\[\]<>|$&~#@]|:(?=[^\s\d])|^[-+=]|(?<=www)\.", r"\\\g<0>", text)
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
 
 
 def _ticks(text: str, least: int) -> str:

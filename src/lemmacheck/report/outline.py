@@ -25,7 +25,7 @@ class Entry:
     @property
     def title(self) -> str:
         """The first paragraph about the claim, or else its name."""
-        return " ".join(self.claim.about.partition("\n\n")[0].split()) or self.claim.name
+        return " ".join(self.claim.about.partition("\n\n")[0].split()) or wording.label(self.claim)
 
     @property
     def remark(self) -> str:
@@ -33,14 +33,16 @@ class Entry:
 
     @property
     def where(self) -> str:
-        return self.claim.cite or wording.place(self.claim)
+        """Its citation or place, unless the title has said it."""
+        where = self.claim.cite or wording.place(self.claim)
+        return "" if where == self.title else where
 
 
 class Outline:
     def __init__(self, results: Iterable[Result]) -> None:
         self.results = list(results)
         self.entries = [Entry(result, f"claim-{i}") for i, result in enumerate(self.results, 1)]
-        self.of_notes = any(result.claim.original and not result.claim.cite for result in self.results)
+        self.of_notes = any(wording.is_from_notes(result.claim) for result in self.results)
         self._mending: dict[str, list[Entry]] = defaultdict(list)
         self.sections: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:

@@ -47,11 +47,11 @@ def _layout(result: Result, brief: bool) -> list[Line]:
 def _heading(result: Result, brief: bool) -> Line:
     claim, foreseen = result.claim, result.as_expected and not result.verdict.holds
     line = [(result.verdict.ljust(_COLUMN * brief), "cyan" if foreseen else _COLOURS[result.verdict])]
-    if claim.name != Claim.name:
-        line.append((f"  {claim.name}", "" if brief else "bold"))
+    if (label := wording.label(claim)) != Claim.name:
+        line.append((f"  {label}", "" if brief else "bold"))
     if expectation := wording.expectation(result):
         line.append((f"  ({expectation})", "dim" if result.as_expected else "bold red"))
-    if not brief and (place := wording.place(claim)) and place not in claim.name:
+    if not brief and (place := wording.place(claim)) and place != label:
         line.append((f"  {place}", "dim"))
     return line
 

@@ -26,6 +26,15 @@ def place(claim: Claim) -> str:
     return f"{claim.file}:{claim.line}" if claim.file and claim.line else claim.file or ""
 
 
+def label(claim: Claim) -> str:
+    """What to call a claim: its name, or its place if it was read from notes."""
+    return (place(claim) if is_from_notes(claim) else "") or claim.name
+
+
+def is_from_notes(claim: Claim) -> bool:
+    return bool(claim.original) and not claim.cite
+
+
 def expectation(result: Result) -> str:
     """How the verdict compares with the one that the claim names, if it names one."""
     if result.claim.expected is None:
