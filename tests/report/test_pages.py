@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lemmacheck.checking import Claim, Result, Verdict
-from lemmacheck.language import parse
+from lemmacheck.language import parse, to_latex
 from lemmacheck.report import to_html, to_html_fragment, to_markdown, typeset
 from lemmacheck.report.outline import Outline
 
@@ -178,8 +178,16 @@ def test_a_domain_keeps_its_bounds(declaration, latex):
     [
         ("sum(x[0] for j in range(n))", r"\sum_{j = 1}^{n} \, {x}_{1}"),
         ("sum(j for j in range(n))", r"\sum_{j = 0}^{n - 1} \, j"),
+        ("MSE_t_hat + b_1_hat", r"{\mathrm{MSE}_{\hat{t}}} + {\hat{b}_{1}}"),
         ("2 * (1 / 3)", r"2 \cdot \frac{1}{3}"),
     ],
 )
 def test_a_formula_reads_as_it_would_in_a_book(term, latex):
-    assert typeset.pieces(parse(f"x: vector(n); {term} == 0").goal)[0] == latex
+    assert typeset.pieces(parse(f"x: vector(n); MSE_t_hat, b_1_hat: real(); {term} == 0").goal)[0] == latex
+
+
+def test_a_long_formula_wraps_only_between_outermost_terms():
+    goal = parse("a, b: real(); sqrt(a + b) * abs(a - b) - (a + 1 / b)**2 + det([[a - b, 1], [1, b]]) <= a").goal
+    terms = typeset.terms(to_latex(goal))
+    assert [term[:6] for term in terms] == [r"\sqrt{", "{} - {", "{} + \\", r"{} \le"]
+    assert "".join(term.removeprefix("{}") for term in terms) == to_latex(goal)

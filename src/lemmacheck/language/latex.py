@@ -43,10 +43,14 @@ def name_to_latex(name: str) -> str:
     def word(text: str) -> str:
         return _GREEK.get(text, text if len(text) == 1 or text.isdigit() else rf"\mathrm{{{text}}}")
 
-    symbol = word(base)
-    for accent in (mark for mark in marks if mark in ("hat", "bar", "tilde")):
-        symbol = rf"\{accent}{{{symbol}}}"
-    below = ",".join(word(mark) for mark in marks if mark not in ("hat", "bar", "tilde", "star"))
+    words = [word(base)]
+    for mark in marks:
+        if mark in ("hat", "bar", "tilde"):  # on a letter if there is one, as in `MSE_theta_hat`
+            at = 0 if len(base) == 1 or base in _GREEK else -1
+            words[at] = rf"\{mark}{{{words[at]}}}"
+        elif mark != "star":
+            words.append(word(mark))
+    symbol, below = words[0], ",".join(words[1:])
     above = r"\ast" * ("star" in marks) + r"\prime" * (len(name) - len(name.rstrip("_")))
     scripts = (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
     return f"{{{symbol}{scripts}}}" if scripts else symbol

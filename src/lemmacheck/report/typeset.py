@@ -34,6 +34,8 @@ _DOMAINS = {
     "stiefel": r"\in \mathbb{R}^{#1 \times #2} \text{ with orthonormal columns}",
     "projector": _SQUARE + r"\text{ an orthogonal projector of rank } #2",
 }
+_OPENING, _CLOSING = ("{", r"\left", r"\mathopen", r"\begin"), ("}", r"\right", r"\mathclose", r"\end")
+_SHORT = 120  # characters of LaTeX
 _ENTRY_LAWS = {
     "normal": "N(0, 1)",
     "rademacher": r"\mathrm{Rademacher}",
@@ -103,6 +105,17 @@ def pieces(goal: Node) -> list[str]:
         if rest := whole.removeprefix(left):
             cut.append("{}" + rest)
         last = link.args[1] if link.op in RELATIONS else None
+    return cut
+
+
+def terms(latex: str) -> list[str]:
+    """A long printed formula cut before each outermost sign, so that it can wrap. A short one stays whole."""
+    cut, nesting = [""], 0
+    for token in re.findall(r" (?:[-+=<>]|\\le|\\ge) |\\[a-zA-Z]+|\\?.", latex):
+        nesting += (token in _OPENING) - (token in _CLOSING)
+        if not nesting and token[0] == token[-1] == " " != token and len(latex) > _SHORT:
+            cut.append("{}")
+        cut[-1] += token
     return cut
 
 
