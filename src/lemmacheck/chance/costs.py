@@ -7,20 +7,24 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from lemmacheck.chance.routes import enumerated
+from lemmacheck.chance.routes.tails import Ray, isolated
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.evaluate.work import SAMPLED, Work, estimate
-from lemmacheck.language import Node, Undefined, sizes
+from lemmacheck.language import Node, Undefined, sizes, walk
 from lemmacheck.language.tree import SYMBOLS
 
 Counts = Mapping[Node, int]
 
+OWN_OPERATIONS = frozenset({"prob", "expect", "observed", "attempt", "held_over", "quadratic_tail"})
 MOST_COINS = 12
 PILOT = 192  # samples in each round of adaptation
 LEAST_SAMPLES = 768  # for each case of a batch
 _BATCH_WORK = 3e6  # a small batch takes more samples, up to this much
 _MOST_ENTRIES = 4e6
 _ROUNDS = 10  # that adaptation takes, as a rule
+CURVE_ROUNDS = 20
+_REUSE = 3  # batches that one curve serves, as a rule
 # In nanoseconds for each entry.
 _DRAW = {"normal": 2, "bernoulli": 3, "uniform": 15, "exponential": 30, "laplace": 30}
 _INVERSION = 1500
@@ -34,15 +38,23 @@ def enumeration(average: Node, counts: Counts) -> Node | None:
     return found[1] if found and sizes.whole(found[0], counts) <= MOST_COINS else None
 
 
-def one_sample(x: Node, counts: Counts) -> Work:
+def tabulated(average: Node, counts: Counts) -> tuple[Node, Ray] | None:
+    """An event as a ray of a quantity that depends on the sizes alone."""
+    found = isolated(average.args[0])
+    if not found or any(part.op in OWN_OPERATIONS for part in walk(found[0])):
+        return None
+    return found if all(s.op == "random" or s in counts for s in found[0].free) else None
+
+
+def one_sample(x: Node, counts: Counts, weighed: bool) -> Work:
     """Drawing and evaluating it. What is not random is evaluated once, and not counted here."""
     dimensions = {s: math.prod(sizes.dimensions(s, counts)) for s in randoms(x)}
-    drawing = sum(n * (_DRAW.get(s.domain.op, _INVERSION) + _WEIGHING * x.truth) for s, n in dimensions.items())
+    drawing = sum(n * (_DRAW.get(s.domain.op, _INVERSION) + _WEIGHING * weighed) for s, n in dimensions.items())
     whole, fixed = estimate([x], counts), estimate(_largest_fixed_parts(x), counts)
-    held = sum(dimensions.values()) * (8 if x.truth else 2)
+    held = sum(dimensions.values()) * (8 if weighed else 2)
     return Work(
-        whole.per_batch + 4e5 * x.truth,
-        max(0, whole.per_case - fixed.per_case) + drawing + 15 + 100 * x.truth,
+        whole.per_batch + 4e5 * weighed,
+        max(0, whole.per_case - fixed.per_case) + drawing + 15 + 100 * weighed,
         max(0, whole.entries - fixed.entries) + held + 8,
     )
 
@@ -54,8 +66,13 @@ def _largest_fixed_parts(x: Node) -> list[Node]:
 
 
 def samples(x: Node, counts: Counts, cases: int) -> int:
-    each = one_sample(x, counts)
+    each = one_sample(x, counts, x.truth)
     return int(max(LEAST_SAMPLES, min(_BATCH_WORK / each.per_case, _MOST_ENTRIES / each.entries) / cases))
+
+
+def curve_samples(y: Node, counts: Counts) -> int:
+    """In each round."""
+    return int(max(LEAST_SAMPLES, _BATCH_WORK / 4 / one_sample(y, counts, True).per_case))
 
 
 def extra_work(trees: Iterable[Node], counts: Counts) -> Work:
@@ -91,14 +108,26 @@ def extra_work(trees: Iterable[Node], counts: Counts) -> Work:
 def _own_work(tree: Node, counts: Counts) -> Work:
     if tree.op == "quadratic_tail":
         n = sizes.dimensions(tree.args[1], counts)[0]
-        return Work(3e5, 500 + _CONTOUR * n / 4 + n**3 / 10, 600 * n + 4 * n * n)
+        # A form that is built from projectors, or from no matrix at all, is nearly always a chi-square.
+        parts = list(walk(tree.args[0]))
+        simple = any(p.op in ("proj", "pinv") for p in parts) or not any(
+            p.op == "variable" and p.shape for p in parts
+        )
+        return Work(
+            1e5 if simple else 8e5, 300 + _CONTOUR * n * (0.02 if simple else 1) + n**3 / 10, 600 * n + 4 * n * n
+        )
     if tree.op in ("gammainc", "gammaincc", "betainc"):
-        return Work(1e4, 200, 1)
+        return Work(2e4, 400, 1)
     if tree.op not in ("prob", "expect"):
         return Work()
     if finite := enumeration(tree, counts):
         return estimate([finite], counts) + extra_work([finite], counts)
     x = tree.args[0]
-    each, rounds = one_sample(x, counts), _ROUNDS * x.truth
+    if found := tabulated(tree, counts):
+        each, n = one_sample(found[0], counts, True), curve_samples(found[0], counts)
+        if n * each.entries > 4 * _MOST_ENTRIES:
+            raise OverflowError("one sample would take too much memory")
+        return Work(CURVE_ROUNDS * each.of(n) / _REUSE, 2000, 16)
+    each, rounds = one_sample(x, counts, x.truth), _ROUNDS * x.truth
     drawn = LEAST_SAMPLES + rounds * PILOT
     return Work(_BATCH_WORK + (1 + rounds) * each.per_batch, drawn * each.per_case, LEAST_SAMPLES * each.entries)

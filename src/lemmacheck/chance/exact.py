@@ -63,7 +63,7 @@ class Trial:
     def _sample(self, ev: Exact, x: Node) -> Evidence:
         from lemmacheck.chance.sampling.evidence import Evidence
 
-        each = costs.one_sample(x, ev.counts)
+        each = costs.one_sample(x, ev.counts, x.truth)
         total = min(self.samples, _MOST_WORK / (2 * each.per_case), _MOST_KEPT / math.prod(ev.shape(x)))
         chunk = int(max(64, min(total, _CHUNK / each.entries)))
         chunks = [chunk] * max(1, int(total / chunk))
@@ -92,14 +92,14 @@ def _attempt(ev: ChanceExact, tree: Node) -> Any:
 
 
 def _quadratic_tail(ev: ChanceExact, tree: Node) -> Array:
-    A, b, t, closed = (ev(arg)[..., 0] for arg in tree.args)
+    A, b, c, t, closed = (ev(arg)[..., 0] for arg in tree.args)
     try:
-        return as_case(quadratic.in_balls(A, b, t[()], closed[()]))
+        return as_case(quadratic.in_balls(A, b, t[()] - c[()], closed[()]))
     except Undecided:
-        A, b, t, _ = map(Term, tree.args)
+        A, b, c, t, _ = map(Term, tree.args)
         z = fresh(m.normal(*b.shape), tree)
         relation = Term.__le__ if closed[()] == 1 else Term.__lt__
-        return ev.trial.ball(ev, m.prob(relation(t, z @ (A @ z + b))).node)
+        return ev.trial.ball(ev, m.prob(relation(t - c, z @ (A @ z + b))).node)
 
 
 _RULES: dict[str, Rule] = {

@@ -67,12 +67,20 @@ def _average(ev: ChanceFloats, tree: Node) -> Array:
 
 
 def _estimate(ev: ChanceFloats, tree: Node) -> Estimate:
+    from lemmacheck.chance.sampling.curves import curve
     from lemmacheck.chance.sampling.estimates import estimate
 
     x = tree.args[0]
-    shapes = [ev(s).shape[-ev.case_axes :] for s in tree.free]
-    samples = costs.samples(x, ev.counts, math.prod(np.broadcast_shapes(*shapes)))
-    found = estimate(ev, x, np.random.default_rng([ev.seed, abs(tree.digest)]), samples, costs.PILOT)
+    if tabulated := costs.tabulated(tree, ev.counts):
+        y, ray = tabulated
+        samples, t = costs.curve_samples(y, ev.counts), ev(ray.end.node)
+        counts = tuple((s, n) for s, n in ev.counts.items() if s in y.free)
+        nudge = (TIE * np.abs(t) + _SMALLEST) * (-1 if ray.closed else 1)
+        found = curve(y, counts, ev.seed, samples).at(t + nudge)
+    else:
+        shapes = [ev(s).shape[-ev.case_axes :] for s in tree.free]
+        samples = costs.samples(x, ev.counts, math.prod(np.broadcast_shapes(*shapes)))
+        found = estimate(ev, x, np.random.default_rng([ev.seed, abs(tree.digest)]), samples, costs.PILOT)
     ev.sampled.add(tree)
     ev.reach.samples = min(ev.reach.samples, samples)
     if x.truth:

@@ -20,21 +20,25 @@ from lemmacheck.evaluate import Array, Exact, Floats, Judgement, Meaning, Outcom
 from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.work import Work, estimate
-from lemmacheck.language import Node, Proposition, walk
+from lemmacheck.language import Node, Proposition, Undefined, walk
+from lemmacheck.language.tree import AVERAGES
 
 LEVEL = 1e-9
 _SHARDS = 64  # a long search is cut into at most so many, and they share the level
 _SAMPLES = (2**12, 2**15, 2**18, 2**21)
-_NEAR = 100  # bits that the draws near a point share with it
+_NOISE = 1e-6  # a margin that quadrature in floats may show for a true claim
 _UNSETTLED = (Outcome.TIED, Outcome.UNDECIDED)
 
 
 class Chance(Meaning):
     """`level` bounds the probability that any point at all is wrongly judged to fail."""
 
+    is_random = True
+
     def __init__(self, proposition: Proposition, seed: int = 0, level: float = LEVEL / _SHARDS) -> None:
         lowered = lower(proposition)
         super().__init__(lowered.proposition)
+        self._written = proposition
         self._seed, self._continuous, self._reach = seed, lowered.continuous, Reach()
         self._rng = np.random.default_rng([seed, 0, 1])  # apart from the samples that the search sees
         self._levels = (level / (k * (k + 1)) for k in itertools.count(1))
@@ -61,28 +65,46 @@ class Chance(Meaning):
         judgement = self._judge(point, precisions)
         if judgement.outcome is Outcome.FAILS and self._continuous:
             return self._around(point)
-        return judgement
+        return replace(judgement, cause=self._as_written(judgement.cause)) if judgement.cause else judgement
+
+    def _as_written(self, cause: Undefined) -> Undefined:
+        """A formula that a route brought in is undefined where the average that it stands for is."""
+        written = self._written.nodes
+        owners = (tree for tree in written if tree.op in AVERAGES and cause.tree in walk(averaged(tree)))
+        if cause.tree in written or (owner := next(owners, None)) is None:
+            return cause
+        renamed = Undefined("it diverges, or what it averages is undefined")
+        renamed.tree = owner
+        return renamed
 
     def _judge(self, point: Point, precisions: tuple[int, ...]) -> Judgement:
-        """The sample grows while it shows a violation that it cannot confirm."""
+        """The sample grows while a violation is suspected and cannot be confirmed."""
         for samples in _SAMPLES:
             trial = Trial(self._rng, self._levels, samples)
-            first = self._read(point, precisions[:1], trial, "plausible")
-            if not trial.evidence:
-                again = first.outcome in _UNSETTLED and precisions[1:]
-                first = self._read(point, precisions[1:], trial, "plausible") if again else first
-                if not trial.evidence:
-                    return first
-            if first.outcome is not Outcome.FAILS:
-                unseen = first.outcome is Outcome.UNDECIDED and all(trial.evidence.values())
-                return Judgement(Outcome.TIED) if unseen else first
-            if self._confirms(point, precisions[:1], trial):
+            seen = self._read(point, precisions[:1], trial, "plausible")
+            if not trial.evidence and seen.outcome in _UNSETTLED and precisions[1:]:
+                seen = self._read(point, precisions[1:], trial, "plausible")
+            if not trial.evidence or seen.outcome not in (Outcome.FAILS, *_UNSETTLED):
+                return seen
+            if seen.outcome is not Outcome.FAILS and samples >= self._patience(point):
+                return Judgement(Outcome.TIED if all(trial.evidence.values()) else Outcome.UNDECIDED)
+            if seen.outcome is Outcome.FAILS and self._confirms(point, precisions[:1], trial):
                 remark = f"confirmed on a fresh sample of {trial.drawn:,}, at error level {self._stated_level:g}"
                 return Judgement(Outcome.FAILS, evidence="statistical", remark=f"A counterexample, {remark}.")
             if trial.drawn < samples / 2:
                 break
-        remark = f"A sample of {trial.drawn:,} suggests a violation, but no valid test confirms it."
-        return Judgement(Outcome.UNDECIDED, remark=remark)
+        remark = f"A violation is suspected, but no valid test confirms it on a sample of {trial.drawn:,}."
+        suspected = seen.outcome is Outcome.FAILS or self._patience(point) == math.inf
+        return Judgement(Outcome.UNDECIDED, remark=remark) if suspected else Judgement(Outcome.TIED)
+
+    def _patience(self, point: Point) -> float:
+        """How large a sample must be to dismiss what floats suspect. None can, if they did not sample."""
+        values = {symbol: entrywise(arb)(value).astype(float) for symbol, value in point.values.items()}
+        ev = ChanceFloats(point.sizes, values, point.choice, seed=self._seed, reach=Reach())
+        with np.errstate(all="ignore"):
+            if not ev.margin(self.proposition.goal)[0] > _NOISE:
+                return 0
+        return _SAMPLES[-2] if ev.sampled else math.inf
 
     def _read(self, point: Point, precisions: tuple[int, ...], trial: Trial, reading: Reading) -> Judgement:
         trial.reading = reading
@@ -96,18 +118,20 @@ class Chance(Meaning):
         return False
 
     def _around(self, point: Point) -> Judgement:
-        """One draw has probability 0. It refutes only if all the draws near it do, or a random one of them."""
+        """One draw has probability 0. It refutes if a whole ball of draws beside it does, or else a random one."""
+        rng = np.random.default_rng([self._seed, 0, 3])
 
-        def moved(offset: Callable[[], Any]) -> Point:
-            near = entrywise(lambda x: x + offset() * (abs(x) or 1) / 2**_NEAR)
+        def moved(point: Point, offset: Callable[[], Any]) -> Point:
             with ctx.workprec(PRECISIONS[1]):
-                values = {s: near(point.values[s]) for s in self._continuous}
-            formulas = {s: tree for s, tree in point.formulas.items() if s not in values}
+                shift = entrywise(lambda x: x + offset() * (abs(x) or 1))
+                values = {symbol: shift(point.values[symbol]) for symbol in self._continuous}
+            formulas = {symbol: tree for symbol, tree in point.formulas.items() if symbol not in values}
             return replace(point, values={**point.values, **values}, formulas=formulas)
 
-        if (ball := self._judge(moved(lambda: arb(0, 1)), PRECISIONS[1:2])).outcome not in _UNSETTLED:
+        near = moved(point, lambda: fmpq(int.from_bytes(rng.bytes(12), signed=True), 2**160))
+        if (ball := self._judge(moved(near, lambda: arb(0, 2.0**-200)), PRECISIONS[1:2])).outcome not in _UNSETTLED:
             return ball
-        one = self._judge(moved(lambda: fmpq(int.from_bytes(self._rng.bytes(16)), 2**128)), PRECISIONS[1:])
+        one = self._judge(near, PRECISIONS[1:])
         remark = "A counterexample, confirmed in exact arithmetic at this draw and at a random one near it."
         return replace(one, evidence="statistical", remark=remark) if one.outcome is Outcome.FAILS else one
 
@@ -133,4 +157,5 @@ class _AsWritten(ChanceExact):
             raise Undecided
         judge = ChanceExact(self.counts, {}, self.choice, trial=self.trial)
         judge.memo, judge.eigenbases = self.memo, self.eigenbases
-        return judge(lowered)
+        with np.errstate(all="ignore"):
+            return judge(lowered)

@@ -115,7 +115,7 @@ def _almost_surely(statement: Node) -> Node:
 
 def _requirements(symbol: Node) -> list[Node]:
     """What its law asks of the parameters and the sizes."""
-    plain_size = (axis.op == "variable" and axis.domain is SIZE_DOMAIN or constant(axis) for axis in symbol.shape)
+    plain_size = ((axis.op == "variable" and axis.domain is SIZE_DOMAIN) or constant(axis) for axis in symbol.shape)
     sizes = [
         plain((Term(axis) >= 1).node) for axis, known in zip(symbol.shape, plain_size, strict=True) if not known
     ]

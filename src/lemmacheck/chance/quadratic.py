@@ -9,6 +9,7 @@ from hypothesis_matrices.charts import product
 from lemmacheck.evaluate import Array, Undecided
 from lemmacheck.evaluate.exact import linear, scalars
 from lemmacheck.evaluate.exact.scalars import Real
+from lemmacheck.evaluate.exact.special import gammainc
 from lemmacheck.evaluate.floats import kernels
 
 _ROUNDING = 1e-12
@@ -16,10 +17,17 @@ _STEP, _NODES, _BEND = 0.125, 200, 0.5  # of the contour
 _FAR = 10**4  # squared standard deviations, beyond which no probability of interest lies
 
 
-def in_floats(A: Array, b: Array, t: Array, closed: Array) -> Array:
+def in_floats(A: Array, b: Array, c: Array, t: Array, closed: Array) -> Array:
+    """NaN where the constants are so large that their rounding would decide."""
     from scipy import special
 
-    cases = np.broadcast_shapes(A.shape[2:], b.shape[1:], t.shape)
+    cases = np.broadcast_shapes(A.shape[2:], b.shape[1:], c.shape, t.shape)
+    size = np.maximum(kernels.largest(A), np.abs(b).max(0)) + 1e-300
+    A, b, t = (
+        A / size,
+        b / size,
+        np.where(np.abs(c) * _ROUNDING > 1e-4 * (size + np.abs(t - c)), np.nan, t - c) / size,
+    )
     trace, squares = np.trace(A), (A * A).sum((0, 1))
     unit, slope = squares / trace, np.sqrt((b * b).sum(0))
     half_rank, x = np.round(trace / unit) / 2, np.maximum(t / unit, 0) / 2
@@ -27,7 +35,9 @@ def in_floats(A: Array, b: Array, t: Array, closed: Array) -> Array:
     flat = np.where(slope > 0, special.ndtr(-t / slope), np.where(t == 0, closed, (t < 0) + 0 * t))
     tail = np.array(np.broadcast_to(np.where(squares == 0, flat, chisquare), cases))
     is_projector = kernels.largest(product(A, A) - unit * A) <= _ROUNDING * unit**2
-    general = np.broadcast_to((squares > 0) & ~(is_projector & (slope**2 <= _ROUNDING * unit**2)), cases)
+    general = np.broadcast_to(
+        (squares > 0) & ~np.isnan(t) & ~(is_projector & (slope**2 <= _ROUNDING * unit**2)), cases
+    )
     if general.any():
         values, U = kernels.eigh(np.broadcast_to(A, (*A.shape[:2], *cases))[:, :, general])
         loadings = (U * np.broadcast_to(b, (len(b), *cases))[:, general][:, None]).sum(0)
@@ -85,12 +95,12 @@ def in_balls(A: Array, b: Array, t: Real, closed: Real) -> Real:
         raise Undecided
     far = arb(_FAR * (len(A) + 1)) + 4 * arb(t / unit).abs_upper()
     level = (t / unit + arb(0, (error * far).abs_upper())) / 2
-    function = arb.gamma_upper if unit > 0 else arb.gamma_lower
-    ends = [function(end.max(arb(0)), fmpq(rank, 2), regularized=1) for end in (level.lower(), level.upper())]
-    beyond = 0 if error == 0 else (far / 2).gamma_upper(fmpq(len(A), 2), regularized=1).abs_upper()
-    if not (tail := ends[0].union(ends[1]) + arb(0, beyond)).is_finite():
-        raise Undecided
-    return scalars.tidy(tail)
+    ends = [
+        arb(gammainc(fmpq(rank, 2), end if end > 0 else fmpq(0), unit > 0))
+        for end in (level.lower(), level.upper())
+    ]
+    beyond = 0 if error == 0 else arb(gammainc(fmpq(len(A), 2), far / 2, upper=True)).abs_upper()
+    return scalars.tidy(ends[0].union(ends[1]) + arb(0, beyond))
 
 
 def _squared_length(x: Array) -> Real:

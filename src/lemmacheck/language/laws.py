@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from lemmacheck.language.arrays import outer
 from lemmacheck.language.domains import Domain, domain, family
 from lemmacheck.language.errors import IllFormed
-from lemmacheck.language.logic import indicator
+from lemmacheck.language.logic import indicator, where
 from lemmacheck.language.registry import (
     abbreviation,
     axes,
@@ -166,7 +164,7 @@ def iid(n: Size, *shape: Size) -> Domain:
 
 _mean = operation("expect", lambda x: x.node.shape)
 _mean_given = operation("expect_given", lambda x, *known: x.node.shape)
-_mean_on = abbreviation("expect_on", lambda x, event: _mean(x * indicator(event)) / prob(event))
+_mean_on = abbreviation("expect_on", lambda x, event: _mean(where(event, x, 0)) / prob(event))
 
 
 def _expect(x: Operand, *known: Any) -> Term:

@@ -7,6 +7,8 @@ from lemmacheck.language.registry import derived, operation, primitive, public
 from lemmacheck.language.terms import Operand, Term
 from lemmacheck.language.tree import Shape
 
+LARGEST_SHAPE = 10**6  # of an incomplete gamma or beta function; beyond it, evaluation is too slow to search
+
 
 @primitive
 def gamma(x: Term) -> Shape:

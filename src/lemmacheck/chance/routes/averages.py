@@ -12,9 +12,10 @@ from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes import means, tails
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
-from lemmacheck.chance.routes.summaries import one_entry, order_statistic, summarised
+from lemmacheck.chance.routes.summaries import alike, one_entry, order_statistic, summarised
 from lemmacheck.chance.trees import averages, bound, entries, independent, over, randoms, replace
-from lemmacheck.language import IllFormed, Node, Statement, Term, apply, plain, rebuild, walk
+from lemmacheck.language import IllFormed, Node, Statement, Term, apply, plain, rebuild, transform, walk
+from lemmacheck.language.calculus.forms import degrees
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.tree import INF, ONE
 
@@ -31,8 +32,14 @@ def reduced(x: Node) -> Node:
         return m.indicator(Statement(x)).node if x.truth else x
     for route in _FOR_EVENTS if x.truth else _FOR_QUANTITIES:
         with suppress(NoRoute, IllFormed):  # the second, where a formula would pass a limit of the language
-            return plain(route(x).node)
+            return _settled(plain(route(x).node), x)
     return apply("prob" if x.truth else "expect", x)
+
+
+def _settled(result: Node, x: Node) -> Node:
+    """A route may bring in a probability as the parameter of a law. It is reduced in its turn."""
+    old = set(averages(x))
+    return transform(result, lambda part: reduced(part.args[0]) if part.op == "prob" and part not in old else part)
 
 
 def _mean(x: Term | Statement) -> Term:
@@ -51,6 +58,10 @@ def _polynomial(x: Node) -> Term:
 def _exponential(x: Node) -> Term:
     factor, rest = means.exponential(x)
     return factor * _mean(rest)
+
+
+def _radial(x: Node) -> Term:
+    return m.sum(map(_mean, means.radial(x)))
 
 
 def _summarised(x: Node) -> Term:
@@ -88,11 +99,11 @@ def _linear(x: Node) -> Term:
 
 def _alike(x: Node) -> Term:
     """Entries that are independent and alike have one mean."""
-    array = x.args[0] if x.op == "prod" else x
-    if (entry := one_entry(array)) is None:
+    if x.op in ("prod", "prod_over") and (items := alike(x)):
+        return Term(reduced(items[1])) ** items[0]
+    if (entry := one_entry(x)) is None:
         raise NoRoute
-    each = Term(reduced(entry))
-    return each ** entries(array) if x.op == "prod" else each * m.ones(*Term(x).shape)
+    return Term(reduced(entry)) * m.ones(*Term(x).shape)
 
 
 def _one_by_one(x: Node) -> Term:
@@ -108,10 +119,32 @@ def _one_by_one(x: Node) -> Term:
         if finite and (not _left(inner, x) or symbol.domain.op == "bernoulli"):
             return Term(over("sum", at, _weighted(known.density(at), inner)))
         costly = any(part.op in _COSTLY and at.node in part.free for part in walk(inner))
-        jumps = x.truth and not rest.is_random and not known.integer  # at places that quadrature cannot see
+        jumps = not (rest.is_random or known.integer) and _jumps_unseen(inner := _two_sided(inner), at.node)
         if not (_left(inner, x) or costly or jumps):
             return Term(over("series" if known.integer else "integral", at, (known.density(at) * Term(inner)).node))
     raise NoRoute
+
+
+def _two_sided(tree: Node) -> Node:
+    """A bound on a size or a square, as two bounds on the thing itself."""
+
+    def rule(part: Node) -> Node:
+        for k, side in enumerate(part.args if part.op in ("<", "<=") else ()):
+            if not side.shape and (side.op == "abs" or (side.op == "*" and side.args[0] is side.args[1])):
+                end = Term(part.args[1 - k])
+                end = end if side.op == "abs" else m.sign(end) * m.sqrt(abs(end))
+                pairs = [(y, end.node)[:: -1 if k else 1] for y in (side.args[0], apply("neg", side.args[0]))]
+                return apply("or" if k else "and", *(apply(part.op, *pair) for pair in pairs))
+        return part
+
+    return transform(tree, rule)
+
+
+def _jumps_unseen(tree: Node, at: Node) -> bool:
+    """Quadrature finds a jump only where a line crosses a threshold."""
+    moving = [part for part in walk(tree) if at in part.free]
+    sides = (side for part in moving if part.op in ("<", "<=", "sign") for side in part.args)
+    return any(part.op == "floor" for part in moving) or any(max(degrees(side, at) or [2]) > 1 for side in sides)
 
 
 def _weighted(mass: Operand, value: Node) -> Node:
@@ -132,7 +165,17 @@ def _extreme(x: Node) -> Term:
 
 
 _FOR_EVENTS: tuple[Callable[[Node], Term], ...] = (tails.probability, _summarised, _one_by_one)
-_FOR_QUANTITIES = (_polynomial, _exponential, means.power, _summarised, _linear, _alike, _extreme, _one_by_one)
+_FOR_QUANTITIES = (
+    _polynomial,
+    _exponential,
+    means.power,
+    _summarised,
+    _radial,
+    _linear,
+    _alike,
+    _extreme,
+    _one_by_one,
+)
 
 
 @functools.lru_cache(maxsize=256)

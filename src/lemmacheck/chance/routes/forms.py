@@ -37,6 +37,10 @@ def _is_fixed_scalar(tree: Node) -> bool:
     return not tree.shape and not tree.is_random
 
 
+def is_indicator(tree: Node) -> bool:
+    return tree.op == "where" and tree.args[1:] == (ONE, ZERO)
+
+
 def _is_positive_multiple(tree: Node) -> bool:
     return scaled(tree) is not None and all(map(facts.is_nonnegative, tree.args))
 
@@ -72,6 +76,8 @@ def _simplified(tree: Node) -> Node | None:
             return ((1 / b) * a).node
         case "/", [a, b] if parts := scaled(b.node):
             return (a / parts[1] / parts[0]).node
+        case "/", [a, b] if parts := scaled(a.node):
+            return (parts[0] * (parts[1] / b)).node
         case "/", [a, b] if _is_fixed_scalar(a.node) and a.node is not ONE:
             return (a * (1 / b)).node
         case (("sqrt" | "**"), [a, *p]) if _is_positive_multiple(a.node) and not any(x.node.is_random for x in p):
@@ -79,6 +85,10 @@ def _simplified(tree: Node) -> Node | None:
             return (c * x).node
         case "max", [a] if a.node.op == "*" and a.node.args[0] is a.node.args[1] and a.shape:
             return (m.max(abs(Term(a.node.args[0]))) ** 2).node
+        case "*", [a, b] if indicator := next((x.node for x in (a, b) if is_indicator(x.node)), None):
+            return apply("where", indicator.args[0], (b if indicator is a.node else a).node, ZERO)
+        case "where", [a, b] if a.node.op == "where" and a.node.args[2] is b.node is ZERO:
+            return apply("where", apply("and", tree.args[0], a.node.args[0]), *a.node.args[1:])
         case "neg", [a] if a.node.op == "neg":
             return a.node.args[0]
         case "**", [a, b] if a.node.op == "sqrt" and facts.is_nonnegative(a.node.args[0]):

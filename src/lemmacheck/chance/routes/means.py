@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from fractions import Fraction
 
 from lemmacheck import math as m
@@ -10,18 +12,36 @@ from lemmacheck.chance.routes import polynomials
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.normals import quadratic
 from lemmacheck.chance.routes.summaries import are_normal
-from lemmacheck.chance.trees import leaves, randoms, replace
-from lemmacheck.language import Node, Term, facts
+from lemmacheck.chance.trees import bound, entries, fresh, leaves, randoms, replace
+from lemmacheck.language import Node, Term, facts, walk
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE
 
 
 def polynomial(x: Node) -> Term:
     """The mean over those symbols in which a tree is a polynomial. The others stay random."""
-    symbols = frozenset(s for s in leaves(x) if polynomials.degree(x, frozenset([s])) < float("inf"))
+    symbols = frozenset(s for s in leaves(x) if polynomials.degree(x, frozenset([s])) < math.inf)
     if not symbols:
         raise NoRoute
     return polynomials.mean(x, symbols)
+
+
+def radial(x: Node) -> Iterator[Term]:
+    """For a polynomial in a normal array whose coefficients depend on its length, terms with the same total mean.
+
+    A monomial of degree d weighs the squared length as d more entries would.
+    """
+    z = randoms(x)[0]
+    square = m.sum(Term(z) * Term(z)).node
+    if randoms(x) != [z] or not z.shape or not are_normal(z) or square not in walk(x):
+        raise NoRoute
+    length = bound(m.positive().node, x).node
+    rest, symbols = replace(x, {square: length}), frozenset([z])
+    if (highest := polynomials.degree(rest, symbols)) == math.inf:
+        raise NoRoute
+    for d in range(int(highest) + 1):
+        biased = 2 * fresh(m.gamma_law((entries(z) + d) / 2, 1), x)
+        yield Term(replace(polynomials.mean(rest, symbols, d).node, {length: biased.node}))
 
 
 def exponential(x: Node) -> tuple[Term, Term]:

@@ -125,6 +125,13 @@ def _expanded(tree: Node, symbols: Symbols) -> Polynomial:  # noqa: C901
             return _product(2, part(args[0]), part(m.eye(Term(tree.shape[0])).node))
         case "index":
             return _product(n, *itertools.starmap(part, _selection(tree)))
+        case "row" | "block":
+            axis = int(tree.op == "row")
+            ends = itertools.accumulate((Term(arg.shape[axis]) for arg in args), initial=term(0))
+            places = (m.eye(Term(tree.shape[axis]))[start:stop].node for start, stop in itertools.pairwise(ends))
+            inside = [0, 2] if axis else [2, 1]
+            blocks = [_product(2, part(x, inside), part(at, [2, axis])) for x, at in zip(args, places, strict=True)]
+            return _sum(tree, blocks, symbols)
         case "stack":
             units = [term([int(i == j) for j in range(len(args))]).node for i in range(len(args))]
             rows_ = [_product(n, part(x, own[1:]), part(unit)) for x, unit in zip(args, units, strict=True)]
@@ -190,7 +197,7 @@ def coefficient(tree: Node, symbols: Symbols, *taken: Node) -> Term:
             fixed += [(m.ones(Term(axis)).node, (k,)) for k, axis in enumerate(shape)]
             fixed += [(m.eye(Term(shape[k])).node, (names[i], k)) for k, i in enumerate(indices) if names[i] != k]
             terms.append((fixed, c))
-    return _guarded(written(_collected(terms, len(shape)), shape), tree, symbols)
+    return _guarded(written(_collected(terms, len(shape)), shape), _of_degree(tree, symbols, len(taken)), symbols)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -234,19 +241,23 @@ def _averaged(key: Monomial, c: Fraction, symbols: Symbols, axes: int) -> Iterat
         yield [(x, tuple(same.get(i, i) for i in own)) for x, own in factors], weight
 
 
-def mean(tree: Node, symbols: Symbols) -> Term:
-    """The mean of a polynomial over some of its symbols. Raises NoRoute if it is too long to write."""
-    axes = len(tree.shape)
-    terms = (t for key, c in _expanded(tree, symbols).items() for t in _averaged(key, c, symbols, axes))
+def mean(tree: Node, symbols: Symbols, only: int | None = None) -> Term:
+    """The mean of a polynomial, or `only` of its terms of one degree, over some of its symbols."""
+    axes, chosen = len(tree.shape), _of_degree(tree, symbols, only)
+    terms = (t for key, c in chosen.items() for t in _averaged(key, c, symbols, axes))
     if len(listed := list(itertools.islice(terms, _MOST_GROUPINGS))) == _MOST_GROUPINGS:
         raise NoRoute
-    return _guarded(written(_collected(listed, axes), tree.shape), tree, symbols)
+    return _guarded(written(_collected(listed, axes), tree.shape), chosen, symbols)
 
 
-def _guarded(value: Term, tree: Node, symbols: Symbols) -> Term:
+def _of_degree(tree: Node, symbols: Symbols, only: int | None) -> Polynomial:
+    return {key: c for key, c in _expanded(tree, symbols).items() if only in (None, len(_drawn(key, symbols)))}
+
+
+def _guarded(value: Term, polynomial: Polynomial, symbols: Symbols) -> Term:
     """A factor that has dropped out may still leave the whole undefined."""
     kept = set(walk(value.node))
-    for x in dict.fromkeys(x for key in _expanded(tree, symbols) for x, _ in key):
+    for x in dict.fromkeys(x for key in polynomial for x, _ in key):
         if x not in kept and x.op not in (*SYMBOLS, "ones", "eye"):
             value = provided(value, Term(x))
     return value

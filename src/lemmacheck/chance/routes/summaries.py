@@ -9,12 +9,13 @@ from lemmacheck import math as m
 from lemmacheck.chance.laws import law, parameters
 from lemmacheck.chance.routes import polynomials
 from lemmacheck.chance.routes.contraction import NoRoute
+from lemmacheck.chance.routes.forms import is_indicator
 from lemmacheck.chance.trees import ENTRYWISE, entries, fresh, leaves, provided, randoms, replace
-from lemmacheck.language import Node, Term, apply, rebuild, walk
+from lemmacheck.language import Node, Statement, Term, apply, rebuild, sizes, walk
 from lemmacheck.language.domains import Domain
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.text import UNBOUNDED
-from lemmacheck.language.tree import ONE
+from lemmacheck.language.tree import ONE, ZERO
 
 
 def are_normal(tree: Node) -> bool:
@@ -36,8 +37,29 @@ def one_entry(tree: Node) -> Node | None:
     return replace(tree, {symbol: _entry_of(symbol, symbol).node for symbol in randoms(tree)})
 
 
-def _entry_of(symbol: Node, origin: Node) -> Term:
-    return fresh(Domain(apply(symbol.domain.op, *parameters(symbol)), "random"), origin)
+def _entry_of(symbol: Node, origin: Node, *shape: Node) -> Term:
+    return fresh(Domain(apply(symbol.domain.op, *parameters(symbol), *shape), "random"), origin)
+
+
+def alike(reduction: Node) -> tuple[Term, Node] | None:
+    """For a reduction over items that are independent and alike: their number, and one of them."""
+    if not reduction.is_binder:
+        entry = one_entry(reduction.args[0])
+        return (entries(reduction.args[0]), entry) if entry else None
+    index, body = reduction.args
+    start, stop, step = index.domain.args
+    rows = {}
+    for part in walk(body):
+        if part.op == "index" and part.args[0].op == "random" and not part.args[0].domain.is_random:
+            symbol, key, *others = part.args
+            if others or key.op == "slice" or step is not ONE:
+                return None
+            place = sizes.combine("-", key.args[0] if key.op == "natural" else key, index)
+            if [sizes.combine("+", end, place) for end in (start, stop)] == [ZERO, symbol.shape[0]]:
+                rows[part] = _entry_of(symbol, symbol, *part.shape).node
+    item = replace(body, rows)
+    own = index not in item.free and set(randoms(item)) == set(rows.values()) and not item.shape
+    return (Term(sizes.combine("-", stop, start)), item) if own else None
 
 
 def _statistic(part: Node) -> Term | None:
@@ -52,6 +74,8 @@ def _statistic(part: Node) -> Term | None:
         return linear
     if part.op == "index" and first.op == "random":
         return provided(_entry_of(first, part), Term(rebuild(part, [apply("zeros", *first.shape), *part.args[1:]])))
+    if part.op == "sum_over" and (items := alike(part)) and is_indicator(items[1]):
+        return fresh(m.binomial(items[0], m.prob(Statement(items[1].args[0]))), part)
     if part.op == "sum" and first.op == "random" and (total := law(first).total):
         return fresh(total(entries(first)), part)
     if part.op == "sum" and first.op == "*" and first.args == (symbols[0],) * 2 and are_normal(part):
@@ -100,8 +124,8 @@ def summarised(tree: Node) -> Node | None:
 
 def ranked(part: Node) -> tuple[Term, Term, Node] | None:
     """For the k-th largest of n entries that are independent and alike: k, n and one entry."""
-    if part.op == "max" and (entry := one_entry(part.args[0])):
-        return term(1), entries(part.args[0]), entry
+    if part.op in ("max", "max_over") and (items := alike(part)):
+        return term(1), *items
     if part.op == "index" and part.args[0].op == "sort" and not part.shape:
         n, k = entries(part.args[0]), Term(part.args[1])
         entry = one_entry(part.args[0].args[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from dataclasses import dataclass, replace
 
@@ -11,8 +12,9 @@ from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.normals import quadratic, quadratic_tail
 from lemmacheck.chance.routes.summaries import ranked, summarised
-from lemmacheck.chance.trees import independent
-from lemmacheck.language import Node, Statement, Term, apply, facts, sizes
+from lemmacheck.chance.trees import fresh, independent
+from lemmacheck.language import Node, Statement, Term, apply, facts, plain, sizes
+from lemmacheck.language.domains import BOXES
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import INF
@@ -56,7 +58,9 @@ def probability(event: Node) -> Term:
         return p * q if event.op == "and" else p + q - p * q
     if event.op in ("and", "or") and all(map(_is_scalar_order, event.args)):
         (y, first), (other, second) = map(_ray, event.args)
-        if y is other and first.upper != second.upper:
+        if y is other and first.upper == second.upper:
+            return (m.minimum if event.op == "and" else m.maximum)(chance(y, first), chance(y, second))
+        if y is other:
             apart = m.minimum(chance(y, first) + chance(y, second), 1)
             return _between(y, first, second) if event.op == "and" else apart
     raise NoRoute
@@ -81,6 +85,34 @@ def _ray(event: Node) -> tuple[Node, Ray]:
     return (high - low).node, Ray(term(0), True, closed)
 
 
+@functools.lru_cache(maxsize=256)
+def isolated(event: Node) -> tuple[Node, Ray] | None:
+    """An event as an upper ray of some quantity, with fixed shifts and positive factors moved to its end."""
+    if not _is_scalar_order(event):
+        return None
+    y, ray = _ray(event)
+    while True:
+        if (parts := scaled(y)) and _is_positive(parts[0].node):
+            y, ray = parts[1].node, ray.at(ray.end / parts[0])
+        elif shifted := _unshifted(y, ray):
+            y, ray = shifted
+        else:
+            y, ray = (y, ray) if ray.upper else (apply("neg", y), -ray)
+            return y, ray.at(Term(plain(ray.end.node)))
+
+
+def _unshifted(y: Node, ray: Ray) -> tuple[Node, Ray] | None:
+    match y.op, y.args:
+        case "neg", (x,):
+            return x, -ray
+        case (("+" | "-"), (a, b)) if not b.is_random:
+            return a, ray.at(ray.end - Term(b) if y.op == "+" else ray.end + Term(b))
+        case (("+" | "-"), (a, b)) if not a.is_random:
+            moved = ray.at(ray.end - Term(a))
+            return b, moved if y.op == "+" else -moved
+    return None
+
+
 def _between(y: Node, first: Ray, second: Ray) -> Term:
     """The probability of two rays that point at each other."""
     inside, beyond = chance(y, first), chance(y, ~second)
@@ -96,8 +128,8 @@ def chance(y: Node, ray: Ray) -> Term:
     except NoRoute:
         if shorter := summarised(y):
             return chance(regrouped(shorter), ray)
-    form, sign = quadratic(y), 1 if ray.upper else -1
-    return quadratic_tail(sign * form.A, sign * form.b, sign * (ray.end - form.c), int(ray.closed))
+    form = quadratic(y)
+    return quadratic_tail(*(x if ray.upper else -x for x in (form.A, form.b, form.c, ray.end)), int(ray.closed))
 
 
 def _known(symbol: Node, ray: Ray) -> Term:
@@ -111,22 +143,21 @@ def _known(symbol: Node, ray: Ray) -> Term:
     return value if lo.node in UNBOUNDED else m.where(end < lo, int(ray.upper), value)
 
 
-def _undone(y: Node, ray: Ray) -> Term:  # noqa: C901
+def _undone(y: Node, ray: Ray) -> Term:
     t, args = ray.end, y.args
-    fixed = [not arg.is_random for arg in args]
+    if shifted := _unshifted(y, ray):
+        return chance(*shifted)
     if parts := scaled(y):
         c, x = parts
         value = chance(x.node, ray.at(t / c))
         if not facts.is_nonnegative(c.node):
             value = m.where(c > 0, value, chance(x.node, (-ray).at(t / c)))
-        return value if sizes.constant(c.node) else m.where(c == 0, m.indicator(ray.holds(0)), value)
+        return (
+            value
+            if sizes.constant(c.node) or _is_positive(c.node)
+            else m.where(c == 0, m.indicator(ray.holds(0)), value)
+        )
     match y.op:
-        case "+" if any(fixed):
-            return chance(args[fixed[0]], ray.at(t - Term(args[fixed[1]])))
-        case "-" if any(fixed):
-            return chance(apply("+", args[0], apply("neg", args[1])), ray)
-        case "neg":
-            return chance(args[0], -ray)
         case "abs":
             x = args[0]
             outside = operator.add if ray.upper else operator.sub
@@ -142,16 +173,29 @@ def _undone(y: Node, ray: Ray) -> Term:  # noqa: C901
             return m.where(t > 0, chance(args[0], ray.at(m.log(t))), int(ray.upper))
         case "log" if _is_positive(args[0]):
             return chance(args[0], ray.at(m.exp(t)))
+        case "/" if args[1].op == "sqrt" and (ratio := _studentised(*args)) is not None:
+            return chance(regrouped(ratio.node), ray)
         case "/" if _is_positive(args[1]):
             return chance(regrouped((Term(args[0]) - t * Term(args[1])).node), ray.at(term(0)))
-        case "max" | "index" if found := ranked(y):
+        case "max" | "max_over" | "index" if found := ranked(y):
             rank, n, entry = found
             p = chance(entry, ray)
             return m.betainc(rank, n - rank + 1, p) if ray.upper else m.betainc(n - rank + 1, rank, p)
-        case "maximum" if not any(fixed) and independent(*args):
+        case "maximum" if all(arg.is_random for arg in args) and independent(*args):
             p, q = (chance(arg, ray) for arg in args)
             return p + q - p * q if ray.upper else p * q
     raise NoRoute
+
+
+def _studentised(top: Node, root: Node) -> Term | None:
+    """A normal over the root of an independent gamma, as a multiple of Student's t."""
+    (bottom,) = root.args
+    if top.op != "random" or bottom.op != "random" or bottom.domain.is_random:
+        return None
+    if (top.domain.op, bottom.domain.op) != ("normal", "gamma_law"):
+        return None
+    shape = Term(bottom.domain.args[0])
+    return fresh(m.student(2 * shape), root) / m.sqrt(shape)
 
 
 def _is_positive(y: Node) -> bool:
@@ -160,7 +204,9 @@ def _is_positive(y: Node) -> bool:
         return facts.is_nonnegative(y) and not law(y).integer
     if y.op in ("*", "/", "sqrt", "+"):
         return all(map(_is_positive, y.args))
-    return y.op == "exp" or (sizes.constant(y) or 0) > 0 or (y.op == "variable" and y.domain.op == "positive")
+    if y.op == "variable":
+        return y.domain.op == "positive" or (y.domain.op in BOXES and _is_positive(y.domain.args[-2]))
+    return y.op == "exp" or (sizes.constant(y) or 0) > 0
 
 
 def _nonnegative(ray: Ray, value: Term) -> Term:

@@ -10,8 +10,8 @@ from lemmacheck.chance.sampling import importance
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
-_ERRORS = 4  # standard errors
-_UNSEEN = 10  # hits that a sample may lack by chance
+ERRORS = 4  # standard errors
+UNSEEN = 10  # hits that a sample may lack by chance
 
 
 class Estimate(NamedTuple):
@@ -26,14 +26,14 @@ def summary(samples: Array, x: Node) -> Estimate:
     value = samples.mean(axis)
     deviations = np.abs(samples - np.expand_dims(value, axis))
     largest = deviations.max(axis, keepdims=True) + 1e-320
-    error = _ERRORS * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
+    error = ERRORS * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
     if x.truth:
-        return Estimate(value, np.maximum(value - error, 0), np.minimum(value + error + _UNSEEN / n, 1))
+        return Estimate(value, np.maximum(value - error, 0), np.minimum(value + error + UNSEEN / n, 1))
     return Estimate(value, value - error, value + error)
 
 
 def estimate(ev: Floats, x: Node, rng: np.random.Generator, samples: int, pilot: int) -> Estimate:
     """The probability of an event or the mean of a quantity, in each case."""
     proposal = importance.adapted(ev, x, rng, pilot) if x.truth else None
-    _, inner, logs = importance.sample(ev, x, proposal, rng, samples)
-    return summary(np.heaviside(-inner.margin(x), 0) * np.exp(logs) if x.truth else inner(x), x)
+    drawn = importance.sample(ev, x, proposal, rng, samples)
+    return summary(np.heaviside(-drawn.ev.margin(x), 0) * np.exp(drawn.logs) if x.truth else drawn.ev(x), x)

@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 from flint import arb, fmpq
 
+from lemmacheck.chance.costs import OWN_OPERATIONS
 from lemmacheck.chance.sampling import importance
 from lemmacheck.chance.sampling.confidence import interval
 from lemmacheck.chance.sampling.draws import at_scores
@@ -21,8 +22,8 @@ from lemmacheck.chance.sampling.growth import Growth, is_defined
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Exact, Floats, Undecided
 from lemmacheck.evaluate.exact.values import entrywise
-from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, facts
-from lemmacheck.language.laws import is_law
+from lemmacheck.language import Node, Undefined, facts
+from lemmacheck.language.tree import SYMBOLS
 
 _PILOT = 1024
 _ROUNDING = 1e-9  # the least radius, relative to the value
@@ -32,19 +33,13 @@ _AUDITED = 24
 
 def _fixed_parts(x: Node, loops: frozenset[Node] = frozenset()) -> Iterator[Node]:
     """The largest parts that are the same in every sample."""
-    if not (x.is_random or x.truth or is_law(x) or x.op in ("slice", "range")) and loops.isdisjoint(x.free):
+    if not (x.is_random or x.truth or x.op == "slice") and loops.isdisjoint(x.free):
         yield x
-    elif x.op not in Floats.rules and not (x.op in ("random", "bound", "slice", "range") or is_law(x)):
-        yield from _fixed_parts(_unfolded(x), loops)
-    else:
-        for arg in x.args:
-            yield from _fixed_parts(arg, loops | {x.args[0]} if x.is_binder else loops)
-
-
-def _unfolded(x: Node) -> Node:
-    if x.op not in DEFINITIONS:  # an average that changes within the sample has no bounds of its own
+    elif x.op in OWN_OPERATIONS:  # an average that changes within the sample has no bounds of its own
         raise Undecided
-    return definition(x)
+    else:
+        for arg in x.domain.args if x.op in SYMBOLS else x.args:
+            yield from _fixed_parts(arg, loops | {x.args[0]} if x.is_binder else loops)
 
 
 class Evidence:
@@ -81,7 +76,8 @@ class Evidence:
     def _chunk(self, floats: Floats, samples: int) -> tuple[Array, Array, Array]:
         """Each weighted sample, and bounds on it."""
         x = self.x
-        scores, inner, logs = importance.sample(floats, x, self.proposal, self.rng, samples)
+        drawn = importance.sample(floats, x, self.proposal, self.rng, samples)
+        scores, inner = drawn.scores, drawn.ev
         value = inner.margin(x)
         noisy = self._floats()
         noisy.jitter = self.rng
@@ -94,7 +90,7 @@ class Evidence:
         low, high = value - np.fmin(radius, np.inf), value + np.fmin(radius, np.inf)
         if x.truth:
             value, low, high = np.heaviside(-value, 0), 1.0 * (high < 0), 1.0 * (low < 0)
-        weights = np.exp(logs)
+        weights = np.exp(drawn.logs)
         if not self._audits:
             influence = np.abs(low * weights).reshape(-1, samples).max(0)
             for k in {*np.argsort(influence)[-_AUDITED:], *range(_AUDITED // 2)}:
@@ -115,7 +111,7 @@ class Evidence:
                 raise Undecided
 
     def _extent(self, part: Node) -> tuple[float, float]:
-        if not part.free.issubset({*self.ev.counts, *(s for s in part.free if s.op == "variable")}):
+        if any(s.op == "bound" and s not in self.x.free for s in part.free):
             raise Undecided
         self._convert(part)
         middle, radius = self.middles[part], self.radii.get(part, 0.0)

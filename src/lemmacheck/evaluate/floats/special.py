@@ -8,6 +8,7 @@ import numpy as np
 
 from lemmacheck.evaluate.floats.values import defined
 from lemmacheck.evaluate.interpreter import Array, Rule, eager
+from lemmacheck.language.special import LARGEST_SHAPE
 
 
 def _scipy(name: str, inside: Callable[..., Array] = np.isreal, *fixed: int) -> Rule:
@@ -16,7 +17,8 @@ def _scipy(name: str, inside: Callable[..., Array] = np.isreal, *fixed: int) -> 
     def function(*args: Array) -> Array:
         from scipy import special
 
-        return defined(inside(*args), getattr(special, name)(*fixed, *args))
+        result: Array = getattr(special, name)(*fixed, defined(inside(*args), args[0]), *args[1:])
+        return result
 
     return eager(function)
 
@@ -29,7 +31,7 @@ RULES: dict[str, Rule] = {
     "erf": _scipy("erf"),
     "erfc": _scipy("erfc"),
     "normal_quantile": _scipy("ndtri", lambda p: (p > 0) & (p < 1)),
-    "gammainc": _scipy("gammainc", lambda a, x: a > 0),
-    "gammaincc": _scipy("gammaincc", lambda a, x: a > 0),
-    "betainc": _scipy("betainc", lambda a, b, x: (a > 0) & (b > 0)),
+    "gammainc": _scipy("gammainc", lambda a, x: (a > 0) & (a < LARGEST_SHAPE)),
+    "gammaincc": _scipy("gammaincc", lambda a, x: (a > 0) & (a < LARGEST_SHAPE)),
+    "betainc": _scipy("betainc", lambda a, b, x: (a > 0) & (b > 0) & (a + b < LARGEST_SHAPE)),
 }

@@ -1,0 +1,55 @@
+"""The whole upper tail of a quantity that depends on the sizes alone. One climb then serves every threshold."""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmacheck.chance.costs import CURVE_ROUNDS
+from lemmacheck.chance.sampling import importance
+from lemmacheck.chance.sampling.estimates import ERRORS, UNSEEN, Estimate
+from lemmacheck.evaluate import Array, Floats
+from lemmacheck.language import Node, Undefined
+
+_DEEPEST = 1e-45
+
+
+class Curve(NamedTuple):
+    thresholds: Array
+    logs: Array  # of the probability of reaching each
+    errors: Array  # relative
+    samples: int
+
+    def at(self, t: Array) -> Estimate:
+        value = np.exp(np.interp(t, self.thresholds, self.logs, left=0.0, right=-np.inf))
+        error = value * np.interp(t, self.thresholds, self.errors)
+        unseen = UNSEEN / self.samples
+        return Estimate(value, np.maximum(value - error - unseen * (value > 0.9), 0), value + error + unseen)
+
+
+@functools.lru_cache(maxsize=64)
+def curve(y: Node, counts: tuple[tuple[Node, int], ...], seed: int, samples: int) -> Curve:
+    """Each round of adaptation speaks for the thresholds between the last round's elite and its own."""
+    ev, rng = Floats(dict(counts), {}), np.random.default_rng([seed, abs(y.digest)])
+    proposal, reached, pieces = None, -np.inf, []
+    for left in reversed(range(CURVE_ROUNDS)):
+        drawn = importance.sample(ev, y, proposal, rng, samples)
+        values = drawn.ev(y)[:, 0]
+        if np.isnan(values).any():
+            raise Undefined("the event is undefined with a positive probability")
+        order = np.argsort(values)
+        values, weights = values[order], np.exp(drawn.logs[order, 0])
+        tails, squares = (np.cumsum(w[::-1])[::-1] for w in (weights, weights**2))
+        errors = ERRORS * np.sqrt(np.maximum(squares / tails**2 - 1 / samples, 0))
+        level = values[elite := int((1 - importance.ELITE) * samples)]
+        last = not left or tails[elite] < _DEEPEST * samples or level == values[-1]
+        own = (values > reached) & (values <= (np.inf if last else level))
+        pieces.append((values[own], np.log(np.minimum(tails[own] / samples, 1)), errors[own]))
+        if last:
+            break
+        proposal = importance.fitted(y, drawn, drawn.ev(y) >= level)
+        reached = max(reached, level)
+    thresholds, logs, errors = map(np.concatenate, zip(*pieces, strict=True))
+    return Curve(thresholds, logs, errors, samples)
