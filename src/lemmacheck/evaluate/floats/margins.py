@@ -38,28 +38,30 @@ def _size(ev: Floats, tree: Node) -> Array:
     return result
 
 
-def _terms(ev: Floats, tree: Node) -> Array:
+def term_size(ev: Floats, tree: Node) -> Array:
     """The size of the terms that a value is computed from."""
     if tree.op in ("+", "-", "maximum"):
-        return _terms(ev, tree.args[0]) + _terms(ev, tree.args[1])
+        return term_size(ev, tree.args[0]) + term_size(ev, tree.args[1])
     if tree.op in ("*", "@"):
-        return _terms(ev, tree.args[0]) * _terms(ev, tree.args[1])
+        return term_size(ev, tree.args[0]) * term_size(ev, tree.args[1])
     if tree.op == "/" and not tree.args[1].shape:
-        return _terms(ev, tree.args[0]) / _size(ev, tree.args[1])
+        return term_size(ev, tree.args[0]) / _size(ev, tree.args[1])
     if tree.op == "**" and sizes.constant(tree.args[1]) in (2, 3, 4):
-        return _terms(ev, tree.args[0]) ** float(sizes.whole(tree.args[1], {}))
+        return term_size(ev, tree.args[0]) ** float(sizes.whole(tree.args[1], {}))
     if tree.op in _CANCELLING:
-        return _terms(ev, tree.args[0])
+        return term_size(ev, tree.args[0])
     if tree.op == "det":
         result: Array = np.abs(ev(tree.args[0])).max(0, initial=0.0).prod(0)
         return result
-    return _terms(ev, definition(tree)) if tree.op in DEFINITIONS and tree.op not in ev.rules else _size(ev, tree)
+    return (
+        term_size(ev, definition(tree)) if tree.op in DEFINITIONS and tree.op not in ev.rules else _size(ev, tree)
+    )
 
 
 def _scale(ev: Floats, relation: Node) -> Array:
     # Relative to 0, everything is huge; then only the terms of the other side can give a scale.
     deep = ev.by_terms or any(sizes.constant(side) == 0 for side in relation.args)
-    left, right = ((_terms if deep else _size)(ev, side) for side in relation.args)
+    left, right = ((term_size if deep else _size)(ev, side) for side in relation.args)
     result: Array = left + right + _TINY
     return result
 
