@@ -1,6 +1,7 @@
 """The commands, called in this process."""
 
 import json
+import os
 import socket
 from pathlib import Path
 
@@ -19,7 +20,7 @@ QUICK = ("--cases", "2000", "--no-repairs")
 @pytest.fixture
 def lemmacheck(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # so that what `main` sets is undone
+    monkeypatch.setattr(os, "environ", dict(os.environ))  # `main` sets some variables
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stopped:
@@ -62,6 +63,7 @@ def test_exit_status(lemmacheck, claims, status):
         (["check", "lemma (1).claim"], "lemma (1).claim: No such file"),
         (["check", "no_such_theorem"], "not a file, a folder or a bundled theorem"),
         (["check", "."], "holds no"),
+        (["check", TRUE, "--scheduler", "nonsense://"], "unknown address scheme"),
         (["list", "no-such-word"], "no bundled theorem"),
     ],
 )

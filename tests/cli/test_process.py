@@ -40,6 +40,13 @@ def test_a_terminal_without_unicode(tmp_path):
     assert "refuted" in done.stdout
 
 
+def test_without_a_store_the_current_folder_stays_clean(tmp_path):
+    (here := tmp_path / "here").mkdir()
+    done = run("check", ENDLESS, "--no-store", cwd=here, env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)})
+    assert done.returncode == 0
+    assert not list(here.iterdir())
+
+
 def test_a_reader_that_leaves_early():
     with subprocess.Popen([*COMMAND, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()

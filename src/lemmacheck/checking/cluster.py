@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from distributed import Client
+from distributed.comm import get_address_host
 from joblib import Parallel, delayed, parallel_config
 
 from lemmacheck.checking.workers import Pool, Worker
@@ -19,6 +20,7 @@ _thread = threading.local()
 
 class Cluster(Pool):
     def __init__(self, address: str) -> None:
+        get_address_host(address)  # raises ValueError, where a client would be left half made
         self._client = Client(address, timeout=_PATIENCE, set_as_default=False)
         try:
             self._client.wait_for_workers(1, timeout=_PATIENCE)

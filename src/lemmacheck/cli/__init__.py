@@ -30,6 +30,8 @@ app.command(
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads: processes, not threads, use the cores
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", f"{cache}/lemmacheck")  # or it is the current folder
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has a sign such as ≈
     try:
