@@ -56,3 +56,20 @@ def test_a_singular_matrix_has_no_inverse_but_a_badly_scaled_one_has(n):
     inverse = kernels.inv(np.stack([singular, scaled], -1))
     assert np.isnan(inverse[..., 0]).all()
     np.testing.assert_allclose(inverse[..., 1] @ scaled, np.eye(n))
+
+
+@pytest.mark.parametrize(("m", "n"), [(2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (2, 4), (6, 3)])
+def test_rank_and_projector_of_small_integer_matrices(m, n):
+    X = np.random.default_rng(m * n).integers(-1, 2, (m, n, CASES)).astype(float)
+    stack = cases_first(X)
+    np.testing.assert_array_equal(kernels.rank(X), np.linalg.matrix_rank(stack))
+    np.testing.assert_allclose(cases_first(kernels.proj(X)), stack @ np.linalg.pinv(stack, 1e-10), atol=1e-12)
+
+
+@pytest.mark.parametrize("n", range(1, 6))
+def test_eigenvectors_rebuild_the_matrix_in_order(n):
+    G = np.random.default_rng(n).integers(-2, 3, (n, n, CASES))
+    A = 1.0 * (G + G.swapaxes(0, 1))
+    values, U = kernels.eigh(A)
+    assert (np.diff(values, axis=0) <= 0).all()
+    np.testing.assert_allclose(np.einsum("ikc,kc,jkc->ijc", U, values, U), A, atol=1e-12)

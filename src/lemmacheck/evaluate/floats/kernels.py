@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable
 
 import numpy as np
 
 from hypothesis_matrices.charts import product
+from lemmacheck.evaluate.floats import rotations
 from lemmacheck.evaluate.interpreter import Array, transpose
 
 RANK_CUTOFF = 1e-13
 _SINGULAR = 1e13
-_JACOBI_SWEEPS = {3: 4, 4: 5}
-_JACOBI_CASES = 1000  # with fewer, NumPy's cost for each call outweighs LAPACK's
+_EXPANDED = 4  # the largest size at which cofactors beat LAPACK
 
 
 def largest(A: Array) -> Array:
@@ -44,29 +45,10 @@ def eigvals(A: Array) -> Array:
         middle, half = (A[0, 0] + A[1, 1]) / 2, (A[0, 0] - A[1, 1]) / 2
         radius = np.sqrt(half * half + A[1, 0] * A[1, 0])
         return np.stack([middle + radius, middle - radius])
-    if len(A) in _JACOBI_SWEEPS and A[0, 0].size >= _JACOBI_CASES:
-        return _jacobi(A)
+    if rotations.pays(A):
+        return sort(rotations.diagonalise(A, vectors=False)[0])
     stack, marks = _stacked(A)
     return np.ascontiguousarray(_unstacked(np.linalg.eigvalsh(stack), 1, marks)[::-1])
-
-
-def _jacobi(A: Array) -> Array:
-    """Cyclic Jacobi rotations, each one across all the cases."""
-    n, scale = len(A), largest(A) + 1e-300
-    a = {frozenset(place): A[place] / scale for place in itertools.combinations_with_replacement(range(n), 2)}
-    pairs = [(0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2)] if n == 4 else [(0, 1), (0, 2), (1, 2)]
-    zero = np.zeros_like(scale)
-    for p, q in pairs * _JACOBI_SWEEPS[n]:
-        pp, qq, pq = frozenset([p]), frozenset([q]), frozenset([p, q])
-        half, off = (a[qq] - a[pp]) * 0.5, a[pq]
-        tangent = off / (half + np.copysign(np.sqrt(half * half + off * off + 1e-60), half))
-        cosine = 1 / np.sqrt(1 + tangent * tangent)
-        sine, shift = tangent * cosine, tangent * off
-        a[pp], a[qq], a[pq] = a[pp] - shift, a[qq] + shift, zero
-        for r in set(range(n)) - pq:
-            rp, rq = frozenset([r, p]), frozenset([r, q])
-            a[rp], a[rq] = cosine * a[rp] - sine * a[rq], sine * a[rp] + cosine * a[rq]
-    return sort(np.stack([a[frozenset([i])] for i in range(n)])) * scale
 
 
 def sort(x: Array) -> Array:
@@ -88,6 +70,10 @@ def eigh(A: Array) -> tuple[Array, Array]:
         angle = np.arctan2(2 * A[1, 0], A[0, 0] - A[1, 1]) / 2
         cosine, sine = np.cos(angle), np.sin(angle)
         return eigvals(A), np.array([[cosine, -sine], [sine, cosine]])
+    if rotations.pays(A):
+        values, vectors = rotations.diagonalise(A, vectors=True)
+        order = np.argsort(-values, 0)
+        return np.take_along_axis(values, order, 0), np.take_along_axis(vectors, order[None], 1)
     stack, marks = _stacked(A)
     values, vectors = np.linalg.eigh(stack)
     return _unstacked(values, 1, marks)[::-1], np.ascontiguousarray(_unstacked(vectors, 2, marks)[:, ::-1])
@@ -106,6 +92,8 @@ def svdvals(A: Array) -> Array:
         (a, b), (c, d) = A
         turn, flip = np.hypot(a + d, b - c), np.hypot(a - d, b + c)
         return np.stack([(turn + flip) / 2, abs(turn - flip) / 2])
+    if rotations.pays(A):
+        return sort(rotations.orthogonalise(A if len(A) >= A.shape[1] else transpose(A))[0])
     stack, marks = _stacked(A)
     return np.ascontiguousarray(_unstacked(np.linalg.svd(stack, compute_uv=False), 1, marks))
 
@@ -137,28 +125,39 @@ def pinv(A: Array) -> Array:
 
 
 def proj(X: Array) -> Array:
-    U, _, _, kept = _svd(_rescaled(X, 0))
+    if rotations.pays(X := _rescaled(X, 0)) and len(X) >= X.shape[1]:
+        s, U = rotations.orthogonalise(X)
+        kept = s > RANK_CUTOFF * s.max(0)
+    else:
+        U, _, _, kept = _svd(X)
     return product(U * kept, transpose(U))
 
 
-def _cofactors(A: Array) -> Array:
-    if len(A) == 2:
-        return np.array([[A[1, 1], -A[1, 0]], [-A[0, 1], A[0, 0]]])
-    one, two = A[[1, 2, 0]], A[[2, 0, 1]]
-    result: Array = one[:, [1, 2, 0]] * two[:, [2, 0, 1]] - one[:, [2, 0, 1]] * two[:, [1, 2, 0]]
-    return result
+def _minors(A: Array) -> Callable[[tuple[int, ...], tuple[int, ...]], Array]:
+    """Determinants of submatrices, by Laplace's expansion with the smaller ones shared."""
+
+    @functools.cache
+    def minor(rows: tuple[int, ...], columns: tuple[int, ...]) -> Array:
+        if not rows:
+            return np.ones(())
+        total: Array = A[rows[0], columns[0]] * minor(rows[1:], columns[1:])
+        for k in range(1, len(columns)):
+            term = A[rows[0], columns[k]] * minor(rows[1:], columns[:k] + columns[k + 1 :])
+            total = total - term if k % 2 else total + term
+        return total
+
+    return minor
 
 
 def det(A: Array) -> Array:
-    if len(A) in (1, 2, 3):
-        result: Array = A[0, 0] if len(A) == 1 else (A[0] * _cofactors(A)[0]).sum(0)
-        return result
+    if 0 < len(A) <= _EXPANDED:
+        return _minors(A)(every := tuple(range(len(A))), every)
     stack, marks = _stacked(A)
     return _unstacked(np.linalg.det(stack), 0, marks)
 
 
 def logdet(A: Array) -> Array:
-    if len(A) <= 3:
+    if len(A) <= _EXPANDED:
         determinant = det(A)
         return np.where(determinant > 0, np.log(determinant), np.nan)
     sign, value = np.linalg.slogdet(_stacked(A)[0])
@@ -166,8 +165,11 @@ def logdet(A: Array) -> Array:
 
 
 def inv(A: Array) -> Array:
-    if len(A) in (1, 2):
-        inverse = 1 / A if len(A) == 1 else transpose(_cofactors(A)) / det(A)
+    if 0 < len(A) <= _EXPANDED:
+        minor, every = _minors(A), tuple(range(len(A)))
+        others, determinant = [every[:k] + every[k + 1 :] for k in every], minor(every, every)
+        signed = determinant, -determinant
+        inverse = np.array([[minor(others[j], others[i]) / signed[(i + j) % 2] for j in every] for i in every])
     else:
         stack = _stacked(A)[0]
         singular = (np.linalg.slogdet(stack)[0] == 0)[..., None, None]
