@@ -11,10 +11,10 @@ from lemmacheck.prove.search import Search
 from lemmacheck.prove.small import small_instances
 from lemmacheck.prove.steps import Step, steps
 
-__all__ = ["Proof", "Step", "prove", "prove_at_sizes", "replays"]
+__all__ = ["Proof", "Step", "prove", "prove_at_sizes"]
 
 # In units of about a microsecond. An equation that survived a hunt is far more often provable than an inequality.
-_EQUATION_WORK = 600_000
+_EQUATION_WORK = 400_000
 _INEQUALITY_WORK = 200_000
 _SMALL_WORK = 60_000
 
@@ -35,11 +35,6 @@ def prove(proposition: Proposition) -> Proof | None:
     if certificate is None or (replayed := check(sequent, certificate)) is None:
         return None
     return Proof(steps(proposition, replayed), certificate)
-
-
-def replays(proposition: Proposition, certificate: Certificate) -> bool:
-    """Whether a certificate proves a proposition."""
-    return check(Sequent.of(proposition), certificate) is not None
 
 
 def prove_at_sizes(proposition: Proposition) -> tuple[dict[str, int], ...]:

@@ -67,9 +67,8 @@ class _Squares:
         reduced = {k: self.rewriter.reduce(fact.poly)[0] for k, fact in facts.items()}
         letters, wanted = self.theory.alphabet.letters, {name for name, _ in self.goal.poly.factors}
         names = {k: {name for name, _ in p.factors if letters[name].kind == "atom"} for k, p in reduced.items()}
-        near = [
-            k for k in facts if (names[k] & wanted or facts[k].relation == ">>") and len(names[k] - wanted) <= 3
-        ]
+        related = [k for k in facts if names[k] & wanted or facts[k].relation == ">>"]
+        near = [k for k in related if len(names[k] - wanted) <= 3]
         brought = wanted.union(*(names[k] for k in near))
         near += [k for k in facts if names[k] and names[k] <= brought and not facts[k].poly.scope]
         distinct = {(reduced[k].key, facts[k].relation): k for k in near}

@@ -121,7 +121,7 @@ class Entries(Meaning, Interpreter):
         scale = scalars.reciprocal(self.theory, self.determinant(A))
 
         def entry(i: int, j: int) -> Poly:
-            return self.determinant(np.delete(np.delete(A, j, 0), i, 1)) * scale * (-1) ** (i + j)
+            return self.determinant(np.delete(np.delete(A, j, 0), i, 1)) * (-scale if (i + j) % 2 else scale)
 
         return self.table(A.shape[:2], entry)
 

@@ -132,13 +132,9 @@ class General(Meaning):
         raise Unsupported
 
     def _entrywise(self, tree: Node) -> Poly:
-        if (
-            tree.op == "**"
-            and tree.args[0].op == "norm"
-            and tree.args[1] is number(2)
-            and not tree.args[0].args[1:]
-        ):
-            return self(definition(tree.args[0]).args[0])  # what stands under the root
+        base = tree.args[0]
+        if tree.op == "**" and tree.args[1] is number(2) and base.op == "norm" and len(base.args) == 1:
+            return self(definition(base).args[0])  # what stands under the root
         args = [self(arg) for arg in tree.args]
         if tree.op in functions.TOTAL:
             return functions.TOTAL[tree.op](self.theory, *args)
