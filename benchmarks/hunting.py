@@ -52,7 +52,7 @@ ABLATIONS = {
     "the claim's own numbers": without(constants.constants),
     "structured and scaled draws": only_smooth_draws,
     "constructing hypotheses": lambda: patch.object(search, "plans", lambda proposition: [Plan()]),
-    "starts from other sizes": lambda: patch.object(starts, "RESIZED_SHARE", 0),
+    "starts from the best point so far": lambda: patch.object(starts, "RECORD_SHARE", 0),
     "exact look at near-ties": lambda: patch.dict(referee.SHARES, tie=-1),
 }
 

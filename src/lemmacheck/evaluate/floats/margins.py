@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lemmacheck.evaluate.floats import Floats
 
 TIE = 1e-12
-_TINY = 1e-300
+_TINY = 1e-305
 # Operations that err by more than rounding, and how near two sides with one of them count as equal.
 _APPROXIMATE = {"integral_over": 1e-10, "series_over": 1e-10, "search_over": 1e-4}
 # Operations whose result may be small only because larger terms cancel.
@@ -62,8 +62,7 @@ def _scale(ev: Floats, relation: Node) -> Array:
     # Relative to 0, everything is huge; then only the terms of the other side can give a scale.
     deep = ev.by_terms or any(sizes.constant(side) == 0 for side in relation.args)
     left, right = ((term_size if deep else _size)(ev, side) for side in relation.args)
-    result: Array = left + right + _TINY
-    return result
+    return np.where((total := left + right) < _TINY, np.inf, total)  # sides that underflow count as a tie
 
 
 @lru_cache(maxsize=1024)

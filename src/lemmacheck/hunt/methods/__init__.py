@@ -7,6 +7,6 @@ METHODS: Methods = {
     sample.sample: 3.0,
     evolve.evolve: 2.0,
     descend.descend: 4.0,
-    solve.solve: 6.0,
+    solve.solve: 4.0,
     constants.constants: 0.5,
 }
