@@ -35,8 +35,8 @@ def test_ticks_are_round_and_stand_where_their_values_do():
 
 def test_a_figure_follows_its_claims_section(proved):
     html = to_html([proved], figures=[figure([(0, 0)], after="nothing"), figure([(1, 1)], after="cyclic")])
-    assert html.count("<figure>") == 2
-    assert html.index("Cycle the trace") < html.index("<figure>")
+    assert html.count("<figure ") == 2
+    assert html.index("Cycle the trace") < html.index("<figure ")
 
 
 def test_a_report_is_written_with_its_folder(tmp_path):
