@@ -47,10 +47,12 @@ def test_without_a_store_the_current_folder_stays_clean(tmp_path):
     assert not list(here.iterdir())
 
 
-def test_a_reader_that_leaves_early():
-    with subprocess.Popen([*COMMAND, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+def test_a_reader_that_leaves_early_costs_no_report(tmp_path):
+    command = [*COMMAND, "check", "1 < 2", "--html", "a.html", "--markdown", "a.md"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert {"a.html", "a.md"} <= {path.name for path in tmp_path.iterdir()}
 
 
 def test_ctrl_c_keeps_what_is_finished(tmp_path):

@@ -83,14 +83,18 @@ def publish(
 ) -> Status:
     """Print the results and write the reports. To the status, an inconclusive claim makes no difference."""
     finished = [result for result in results if result.reason != _INTERRUPTED]
-    if options.json:
-        print(json.dumps(to_json(results)))
-    else:
-        _show(finished, options.verbose)
-    if options.html:
-        _write(options.html, report.to_html(results, title=title, subtitle=subtitle, figures=figures), options)
-    if options.markdown:
-        _write(options.markdown, report.to_markdown(results, title=title, subtitle=subtitle), options)
+    try:
+        if options.json:
+            print(json.dumps(to_json(results)))
+        else:
+            _show(finished, options.verbose)
+    finally:  # even if the reader of the output has left
+        if options.html:
+            _write(options.html, report.to_html(results, title=title, subtitle=subtitle, figures=figures))
+        if options.markdown:
+            _write(options.markdown, report.to_markdown(results, title=title, subtitle=subtitle))
+    for path in filter(None, (options.html, options.markdown)):
+        print(f"Report: {path.absolute()}", file=sys.stderr if options.json else sys.stdout)
     if len(finished) < len(results):
         print(f"Interrupted, with {len(finished)} of {len(results)} claims checked.", file=sys.stderr)
         return Status.INTERRUPTED
@@ -112,9 +116,8 @@ def _show(results: Sequence[Result], verbose: bool) -> None:
     console.print(report.summary(results))
 
 
-def _write(path: Path, text: str, options: Options) -> None:
+def _write(path: Path, text: str) -> None:
     try:
         report.write_report(path, text)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
-    print(f"Report: {path.absolute()}", file=sys.stderr if options.json else sys.stdout)
