@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lemmacheck.checking import Result, Settings
-from lemmacheck.explain.needs import with_needs
 from lemmacheck.explain.mending import repairs
+from lemmacheck.explain.needs import with_needs
 from lemmacheck.explain.sharpening import NotSharpenable, sharpen
 
 __all__ = ["NotSharpenable", "explain", "repairs", "sharpen"]

@@ -107,14 +107,18 @@ class Line:
     start: int
     names: list[str]
     piece: Piece
+    known: dict[str, Node]  # the quantities that it may mention
 
 
 class _Notetaker(Reader):
     def __init__(self) -> None:
         super().__init__()
         self.trees: dict[ast.expr, Node] = {}
+        self.known: dict[Source, dict[str, Node]] = {}
 
     def read(self, source: Source, tree: ast.expr, scope: Scope) -> Any:
+        if tree is source.tree:
+            self.known[source] = {name: x.node for name, x in scope.items() if isinstance(x, Term)}
         if isinstance(value := super().read(source, tree, scope), Term):
             self.trees[tree] = value.node
         return value
@@ -127,7 +131,13 @@ def lines_of(text: str) -> list[Line]:
         parser.read(text, lines, reader)
     starts = (tokens[0].start for tokens in statements(text))
     return [
-        Line(line.kind, start, [name.text for name in line.names], _piece(line.source, line.source.tree, reader))
+        Line(
+            line.kind,
+            start,
+            [name.text for name in line.names],
+            _piece(line.source, line.source.tree, reader),
+            reader.known.get(line.source, {}),
+        )
         for start, line in zip(starts, lines, strict=True)
     ]
 

@@ -1,4 +1,4 @@
-"""The search for repairs: the likeliest edits first, each put to ever dearer tests until one of them fails."""
+"""The search for repairs: the likeliest edits first, each put to ever dearer tests until it fails one."""
 
 from __future__ import annotations
 
@@ -7,138 +7,132 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from lemmacheck.checking import Claim, Result, Settings, check
-from lemmacheck.checking.pipeline import DEFAULT_WORK, meaning_of
-from lemmacheck.evaluate import Meaning, Outcome, Point
-from lemmacheck.evaluate.certify import PRECISIONS
-from lemmacheck.explain.mending import provisos, slips, substance
-from lemmacheck.explain.mending.sample import Batch, sample
+from lemmacheck.checking import Result, Settings, Verdict, check
+from lemmacheck.checking.pipeline import DEFAULT_WORK
+from lemmacheck.evaluate import Point
+from lemmacheck.explain.mending import fits, provisos, slips, substance, typos
+from lemmacheck.explain.mending.drafts import Desk, Draft
 from lemmacheck.explain.mending.slips import Edit
-from lemmacheck.explain.syntax import lines_of, spliced, without_expectation
+from lemmacheck.explain.syntax import without_expectation
 from lemmacheck.hunt import METHODS, Budget, Search
-from lemmacheck.language import IllFormed, Proposition
 
 # Work is in modelled nanoseconds.
-_WORK = 2.5e9
+_WORK = 2.4e9
+_WORK_FOR_RIVALS = 0.3e9  # after the first repair, for others
 _GLANCE = Budget(work=12e6)
-_READING = 12e3  # for each character of a variant
-_RIVALRY = 0.65  # how much more than the best repair another may cost
-_PLAINLY = 1e-6  # a margin that rounding does not explain, at an ordinary case
+# How much more than the best repair another may cost. An inequality has many, and each is dear to check.
+_RIVALRY = {True: 0.6, False: 0.3}
+_SECOND_EDIT = 0.5  # what going on from an edit that mends only the shapes adds to the cost
+_GAPS = 0.25  # what a narrower domain costs more if the claim is still undefined in parts of it
+_DEAREST = 3.3  # beyond this, a variant is another claim and not a repair
 _MOST_EDITS = 3
+_LONGEST = 4000  # characters in a claim
 
 
 def repairs(result: Result, settings: Settings, limit: int = 3) -> tuple[str, ...]:
     """Whole claim texts that mend a refuted or ill-formed claim, the smallest change first."""
-    if not result.verdict.is_error:
+    claim = result.claim
+    if not result.verdict.is_error or len(claim.text) > _LONGEST:
         return ()
-    workshop = _Workshop(settings)
+    workshop = _Workshop(settings.seed)
+    draft = workshop.desk.draft(without_expectation(claim.text))
+    workshop.plan(0.0, partial(workshop.open, draft, result.witness.point if result.witness else None))
     with np.errstate(all="ignore"):
-        draft = Claim.from_text(without_expectation(result.claim.text))
-        workshop.open(_Draft(draft), [result.witness.point] if result.witness else [])
-        return workshop.run(limit)
-
-
-@dataclass
-class _Draft:
-    """A claim that fails, and all that is known to tell its variants apart."""
-
-    claim: Claim
-    cost: float = 0.0
-    edits: int = 0
-    meaning: Meaning | None = None
-    batches: list[Batch] = field(default_factory=list)
-    witnesses: list[Point] = field(default_factory=list)
+        return tuple(repair.text for repair in workshop.run(limit))
 
 
 class _Workshop:
-    def __init__(self, settings: Settings) -> None:
-        self.seed = settings.seed
-        self.settings = Settings(seed=settings.seed, prove=False)
-        self.work = 0.0
+    """An agenda of steps, each on one variant, taken in the order of the variants' costs."""
+
+    def __init__(self, seed: int) -> None:
+        self.desk = Desk(seed)
         self.agenda: list[tuple[float, int, Callable[[], None]]] = []
         self.order = itertools.count()
         self.seen: set[object] = set()
-        self.found: list[str] = []
-        self.ceiling = math.inf
-
-    def run(self, limit: int) -> tuple[str, ...]:
-        while self.agenda and len(self.found) < limit and self.work < _WORK and self.agenda[0][0] <= self.ceiling:
-            with suppress(IllFormed, RecursionError, OverflowError):  # a variant may pass a limit
-                heapq.heappop(self.agenda)[2]()
-        return tuple(self.found)
+        self.found: list[Draft] = []
+        self.held: list[Draft] = []  # checked, but waiting for a better one
+        self.most_cost, self.most_work = math.inf, _WORK
 
     def plan(self, cost: float, step: Callable[[], None]) -> None:
         heapq.heappush(self.agenda, (cost, next(self.order), step))
 
-    def open(self, draft: _Draft, witnesses: list[Point]) -> None:
-        text, proposition = draft.claim.text, draft.claim.proposition
-        try:
-            lines = lines_of(text)
-        except IllFormed:
+    def run(self, limit: int) -> list[Draft]:
+        while self.agenda and len(self.found) < limit and self.desk.work < self.most_work:
+            cost, _, step = heapq.heappop(self.agenda)
+            if cost > self.most_cost:
+                break
+            with suppress(ValueError, ArithmeticError, RecursionError):  # a variant may pass a limit
+                step()
+        return self.found or self.held[:1]
+
+    def open(self, draft: Draft, witness: Point | None) -> None:
+        """Put the edits of a claim that fails on the agenda."""
+        if draft.claim.proposition is None:
+            self.propose(draft, typos.edits(draft))
             return
-        edits: Iterable[Edit] = slips.edits(lines)
-        if proposition:
-            draft.meaning, draft.witnesses = meaning_of(proposition, self.seed), witnesses
-            draft.batches = sample(Search(draft.meaning, self.seed, METHODS))
-            self.seen.add(proposition.plain)
-            edits = [*edits, *provisos.edits(text, lines, proposition)]
+        self.seen.add(draft.proposition.plain)
+        if witness and {*witness.sizes, *witness.values} == set(draft.meaning.proposition.variables):
+            draft.witnesses.append(witness)
+        self.propose(draft, [*slips.edits(draft.lines), *provisos.edits(draft)])
+        for cost, fit in fits.FITS:
+            self.plan(draft.cost + cost, partial(self.propose, draft, fit(draft, cost)))
+
+    def propose(self, draft: Draft, edits: Iterable[Edit]) -> None:
         for edit in edits:
-            self.plan(draft.cost + edit.cost, partial(self.screen, draft, edit))
+            if draft.cost + edit.cost < _DEAREST or not draft.edits:
+                self.plan(draft.cost + edit.cost, partial(self.screen, draft, edit))
 
-    def screen(self, draft: _Draft, edit: Edit) -> None:
-        """Read a variant, and try it where the draft was tried."""
-        text = spliced(draft.claim.text, edit.splices)
-        if text in self.seen:
+    def screen(self, draft: Draft, edit: Edit) -> None:
+        """Read a variant, and try it where its draft was tried."""
+        variant = draft.edited(edit)
+        proposition = variant.claim.proposition
+        if (key := proposition.plain if proposition else variant.text) in self.seen:
             return
-        self.seen.add(text)
-        self.work += _READING * len(text)
-        variant = _Draft(Claim.from_text(text), draft.cost + edit.cost, draft.edits + 1)
-        if (proposition := variant.claim.proposition) is None or proposition.plain in self.seen:
-            return
-        self.seen.add(proposition.plain)
-        variant.meaning = meaning = meaning_of(proposition, self.seed)
-        if draft.meaning and draft.meaning.proposition.variables == meaning.proposition.variables:
-            if self.fails_as_before(draft, meaning):
-                return
-        before = draft.claim.proposition
-        if substance.repeats_itself(proposition) > (substance.repeats_itself(before) if before else 0):
-            return
-        self.plan(variant.cost, partial(self.glance, draft, variant, meaning, proposition))
+        self.seen.add(key)
+        if proposition is None:
+            if len(variant.edits) < _MOST_EDITS and typos.gets_further(draft, variant):
+                self.plan(variant.cost + _SECOND_EDIT, partial(self.open, variant, None))
+        elif not draft.refutes(variant) and (doubt := substance.doubt(draft, variant)) is not None:
+            variant.cost += doubt
+            if variant.cost < _DEAREST or edit.cost >= slips.LAST_RESORT:
+                self.plan(variant.cost, partial(self.glance, draft, variant))
 
-    def fails_as_before(self, draft: _Draft, meaning: Meaning) -> bool:
-        for batch in draft.batches:
-            self.work += meaning.work(batch.sizes).of(batch.cases)
-            margins = batch.margins(meaning)
-            if (margins > _PLAINLY).any() or np.isnan(margins).sum() > batch.cases / 8:
-                return True
-        for point in reversed(draft.witnesses):
-            self.work += meaning.exact_work(point.sizes)
-            if meaning.certify(point, PRECISIONS[:2]).outcome is Outcome.FAILS:
-                return True
-        return False
-
-    def glance(self, draft: _Draft, variant: _Draft, meaning: Meaning, proposition: Proposition) -> None:
-        search = Search(meaning, self.seed, METHODS)
-        variant.batches = sample(search)
-        if substance.is_hollow(meaning, variant.batches):
+    def glance(self, draft: Draft, variant: Draft) -> None:
+        """A short hunt. Its counterexample serves against the variants still to come."""
+        if draft.refutes(variant) or any(substance.adds_nothing(variant, other) for other in self.found):
             return
+        search = Search(variant.meaning, self.desk.seed, METHODS)
         search.run(_GLANCE)
-        self.work += search.total_work
+        self.desk.work += search.total_work + variant.effort
         if case := search.referee.counterexample:
-            if not draft.meaning:
-                self.plan(variant.cost + 0.5, partial(self.open, variant, [case.point]))
-            elif draft.meaning.proposition.variables == meaning.proposition.variables:
+            if draft.shares_variables(variant):
                 draft.witnesses.append(case.point)
+            elif draft.claim.proposition is None:
+                self.plan(variant.cost + _SECOND_EDIT, partial(self.open, variant, case.point))
         elif search.referee.admitted and not search.referee.unconfirmed:
-            self.plan(variant.cost, partial(self.verify, variant))
+            self.verify(draft, variant)
 
-    def verify(self, variant: _Draft) -> None:
-        self.work += DEFAULT_WORK
-        if check(variant.claim, self.settings).verdict.holds:
-            self.found.append(variant.claim.text)
-            self.ceiling = min(self.ceiling, variant.cost + _RIVALRY)
+    def verify(self, draft: Draft, variant: Draft) -> None:
+        """The check that any claim gets by default. A proof is tried where it saves time, or is needed."""
+        prove = substance.is_equation(variant) or not variant.batches
+        result = check(variant.claim, Settings(seed=self.desk.seed, prove=prove))
+        self.desk.work += DEFAULT_WORK * (1.3 if result.verdict is Verdict.SURVIVED else 0.3)
+        if result.verdict.holds and substance.keeps_its_reach(draft, variant, result):
+            if variant.edits[-1].family and result.side_conditions:
+                self.held.append(variant)
+                self.plan(variant.cost + _GAPS, partial(self.offer, variant))
+            else:
+                self.offer(variant)
+        elif result.witness and draft.shares_variables(variant):
+            draft.witnesses.append(result.witness.point)
+
+    def offer(self, repair: Draft) -> None:
+        """It takes the place of any earlier repair that says less."""
+        if not any(substance.adds_nothing(repair, other) for other in self.found):
+            self.found = [*(other for other in self.found if not substance.adds_nothing(other, repair)), repair]
+            self.most_cost = min(self.most_cost, repair.cost + _RIVALRY[substance.is_equation(repair)])
+            self.most_work = min(self.most_work, self.desk.work + _WORK_FOR_RIVALS)

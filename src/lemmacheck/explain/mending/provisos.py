@@ -5,9 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from lemmacheck.explain.mending.drafts import Draft
 from lemmacheck.explain.mending.slips import Edit
 from lemmacheck.explain.syntax import Line, Splice
-from lemmacheck.language import Node, Proposition, plain, to_text
+from lemmacheck.language import Node, Proposition, facts, plain, to_text
 from lemmacheck.language.tree import ZERO
 
 _COST = 1.8
@@ -20,40 +21,41 @@ _NARROWER = {
     ("vector", 1): ("vector({0}, 0, inf)", "unit({0})", "vector({0}, 0, 1)", "simplex({0})"),
     ("vector", 3): ("simplex({0})",),
     ("matrix", 2): ("matrix({0}, {1}, 0, inf)", "stiefel({0}, {1})"),
-    ("square", 2): (*_SQUARE, "matrix({0}, {1}, 0, inf)"),
-    ("symmetric", 1): _SQUARE[1:3],
+    ("square", 2): (*_SQUARE, "diagonal({0})", "matrix({0}, {1}, 0, inf)"),
+    ("symmetric", 1): (*_SQUARE[1:3], "diagonal({0})"),
     ("psd", 1): _SQUARE[2:3],
     ("stiefel", 2): ("orthogonal({0})",),
 }
 
 
-def edits(text: str, lines: list[Line], proposition: Proposition) -> Iterator[Edit]:
-    for line in lines:
-        own_line = not text[: line.start].rpartition("\n")[2].strip()
+def edits(draft: Draft) -> Iterator[Edit]:
+    for line in draft.lines:
+        own_line = not draft.text[: line.start].rpartition("\n")[2].strip()
         separator = "\n" if own_line else "; "
         if line.kind == "declare":
             yield from _narrowed(line, separator)
         elif line.piece.name == "anylaw" and len(line.names) > 1:
             independent = separator.join(f"{name} ~ {line.piece.text}" for name in line.names)
             yield Edit(_COST, (Splice(line.start, line.piece.end, independent),))
-    for extra, assumption in _assumptions(proposition):
+    for extra, assumption in _assumptions(draft.proposition):
         yield Edit(_COST + extra, (Splice(line.start, line.start, f"assume({assumption}){separator}"),))
 
 
 def _narrowed(line: Line, separator: str) -> Iterator[Edit]:
     """For one name of a declaration, or for all."""
     old, arguments = line.piece, [part.text for part in line.piece.parts]
+    family = ", ".join(line.names)
     name = "square" if old.name == "matrix" and len(set(arguments)) == 1 else old.name
     for step, pattern in enumerate(_NARROWER.get((name, len(arguments)), ())):
         cost, new = _COST + 0.1 * step, pattern.format(*arguments)
-        yield Edit(cost + 0.05, (Splice(old.start, old.end, new),))
+        yield Edit(cost + 0.05, (Splice(old.start, old.end, new),), family)
         for one in line.names if len(line.names) > 1 else ():
             others = ", ".join(other for other in line.names if other != one)
-            yield Edit(cost, (Splice(line.start, old.end, f"{one}: {new}{separator}{others}: {old.text}"),))
+            yield Edit(cost, (Splice(line.start, old.end, f"{one}: {new}{separator}{others}: {old.text}"),), family)
 
 
 def _assumptions(proposition: Proposition) -> Iterator[tuple[float, str]]:
-    used = [symbol for symbol in proposition.symbols if symbol in proposition.plain.nodes]
+    used = Proposition.of(proposition.plain.goal).symbols
     for symbol in used:
         yield from _on_one(symbol, symbol in proposition.sizes)
     for a, b in itertools.combinations(used, 2):
@@ -84,6 +86,8 @@ def _on_two(a: Node, b: Node) -> Iterator[tuple[float, str]]:
         yield 0.4, f"{x} @ {y} == 0"
     elif len(set(a.shape)) == 1:
         yield 0.3, f"{x} @ {y} == {y} @ {x}"
+        if facts.is_symmetric(a) and facts.is_symmetric(b):
+            yield from ((0.2, f"{x} {sign} {y}") for sign in ("<<", ">>"))
 
 
 def _gaps(proposition: Proposition) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The slips that people make in a formula, each undone. A cost says how unlikely a slip is: the commonest cost 1."""
+"""The slips that people make in a formula, each undone. A cost says how rare a slip is: the commonest cost 1."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lemmacheck.explain.syntax import Line, Phrase, Piece, Splice, call, infix
-from lemmacheck.language import number, sizes, to_text
+from lemmacheck.language import Node, number, sizes, to_text
 from lemmacheck.language.text import Binding
 from lemmacheck.language.tokens import Token
 
@@ -17,7 +17,7 @@ LAST_RESORT = 5.0  # the cost of an edit that only weakens a claim
 _ONE, _TWO = Phrase("1"), Phrase("2")
 _PRODUCTS, _SUMS = ("*", "/", "@"), ("+", "-")
 # The goal is the likeliest place for a slip.
-_SURCHARGES = {"claim": 0.0, "define": 0.4, "function": 0.4, "assume": 0.9}
+_SURCHARGES = {"claim": 0.0, "define": 0.5, "function": 0.5, "assume": 0.9}
 _SIGNS = {
     "+": {"-": 1.0, "*": 2.0},
     "-": {"+": 1.0, "*": 2.0},
@@ -40,14 +40,11 @@ _KIN = (
     ("maximum", "minimum"),
     ("sup", "inf"),
     ("sum", "mean", "prod"),
-    ("sum", "max"),
-    ("trace", "det"),
     ("det", "logdet"),
     ("inv", "pinv"),
     ("eigvals", "svdvals"),
     ("sin", "cos"),
     ("sinh", "cosh"),
-    ("exp", "log"),
     ("exp", "expm"),
     ("log", "logm"),
     ("sqrt", "sqrtm"),
@@ -58,46 +55,61 @@ _KIN = (
     ("all", "any"),
     ("eye", "ones"),
 )
+_OPPOSITES = {"exp": "log", "log": "exp", "trace": "det", "det": "trace", "sum": "max", "max": "sum"}
 
 
 @dataclass(frozen=True)
 class Edit:
     cost: float
     splices: tuple[Splice, ...]
+    family: str = ""  # of edits so alike that one repair speaks for all
+
+    def overlaps(self, other: Edit) -> bool:
+        return any(a.start < b.end and b.start < a.end for a in self.splices for b in other.splices)
+
+
+@dataclass(eq=False, kw_only=True)
+class Quantity(Phrase):
+    tree: Node
+
+    @property
+    def axes(self) -> int:
+        return len(self.tree.shape)
 
 
 @dataclass(frozen=True)
 class Stock:
-    """What the claim has to offer in the place of a piece, or beside it."""
+    """What a statement has to offer in the place of a piece, or beside it."""
 
-    names: list[Piece]
-    factors: list[Piece]
+    names: list[Quantity]
+    factors: list[Quantity]  # the names, and one operation on a name
+    is_misfit: bool  # whether the claim is ill-formed
 
     @classmethod
-    def of(cls, lines: list[Line]) -> Stock:
-        pieces = [piece for line in lines for piece in line.piece if piece.tree]
-        names = {piece.text: piece for piece in pieces if piece.kind == "name" and piece.text != "inf"}
-        simple = (p for p in pieces if p.kind in ("call", "T", "**") and p.parts and p.parts[0].kind == "name")
-        return cls(list(names.values()), list((names | {piece.text: piece for piece in simple}).values()))
+    def of(cls, line: Line, is_misfit: bool = False) -> Stock:
+        names = [Quantity(name, tree=tree) for name, tree in line.known.items() if tree.args]
+        simple = (p for p in line.piece if p.kind in ("call", "T", "**") and p.parts and p.parts[0].kind == "name")
+        others = {p.text: Quantity(p.text, p.binding, tree=p.tree) for p in simple if p.tree}
+        return cls(names, [*names, *others.values()], is_misfit)
 
 
 Change = tuple[float, Phrase | list[Splice]]  # a phrase takes the place of the piece
 Rule = Callable[[Piece, Stock], Iterator[Change]]
 
 
-def edits(lines: list[Line]) -> Iterator[Edit]:
+def edits(lines: list[Line], is_misfit: bool = False) -> Iterator[Edit]:
     """Each rule at each piece; and at once at all the places of a statement where the same piece stands."""
-    stock = Stock.of(lines)
     for line in (line for line in lines if line.kind in _SURCHARGES):
-        alike: dict[tuple[object, ...], list[Edit]] = defaultdict(list)
+        stock = Stock.of(line, is_misfit)
+        alike: dict[tuple[object, ...], dict[Piece, Edit]] = defaultdict(dict)
         for piece, rule in itertools.product(line.piece, RULES):
             for cost, change in rule(piece, stock):
                 splices = (piece.becomes(change),) if isinstance(change, Phrase) else tuple(change)
                 edit = Edit(cost + _SURCHARGES[line.kind] + 0.05 * _is_on_the_left(piece), splices)
                 what = change.text if isinstance(change, Phrase) else tuple(splice.text for splice in splices)
-                alike[piece.text, rule, what].append(edit)
+                alike[piece.text, rule, what][piece] = edit
                 yield edit
-        for group in (group for group in alike.values() if len(group) > 1):
+        for group in (list(group.values()) for group in alike.values() if len(group) > 1):
             yield Edit(group[0].cost + 0.15, tuple(splice for edit in group for splice in edit.splices))
 
 
@@ -161,49 +173,65 @@ def _sign(piece: Piece, stock: Stock) -> Iterator[Change]:
 def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind == "number" and piece.tree and (value := sizes.constant(piece.tree)) is not None:
         others = {2 * value: 1.2, value / 2: 1.2 + 0.3 * (value % 2 != 0), value + 1: 1.25, value - 1: 1.25}
+        is_count, is_exponent = _role(piece) == "count", bool(piece.parent and piece.parent.kind == "**")
         for other, cost in others.items():
-            if other != value and (other > 0 or _role(piece) == "count"):
-                yield cost + 0.3 * (other == 1 and _role(piece) != "count"), constant(other)
+            if (
+                other != value
+                and (other > 0 or is_count)
+                and not (other == 1 and (is_exponent or _role(piece) == "factor"))
+            ):
+                yield cost + 0.3 * (not is_count and (other == 1 or is_exponent)), constant(other)
 
 
 def _factor(piece: Piece, stock: Stock) -> Iterator[Change]:
     if is_term(piece) and piece.kind != "number":
-        yield from ((1.3, infix(_TWO, "*", piece)), (1.3, infix(piece, "/", _TWO)))
+        cost = 1.3 + 0.4 * (piece.kind == "name" and not piece.may_have_axes(0))
+        yield from ((cost, infix(_TWO, "*", piece)), (cost, infix(piece, "/", _TWO)))
     if not is_term(piece):
         return
     for other in stock.factors:
-        cost = 1.9 if other.kind == "name" else 2.3
-        if other.may_have_axes(0):
+        cost = 1.9 if other in stock.names else 2.3
+        if not other.axes:
             yield from ((cost, infix(other, "*", piece)), (cost, infix(piece, "/", other)))
-        if other.tree and sizes.is_integer_symbol(other.tree) and other.tree.op == "variable":
+        if sizes.is_integer_symbol(other.tree) and other.tree.op == "variable":
             root = call("sqrt", other)
             yield from ((1.85, infix(root, "*", piece)), (1.85, infix(piece, "/", root)))
 
 
 def _matrix_factor(piece: Piece, stock: Stock) -> Iterator[Change]:
-    if piece.tree and piece.tree.shape and (is_term(piece) or _role(piece) == "factor"):
-        for other in stock.factors:
-            if other.tree and other.tree.shape == (piece.tree.shape[-1],) * 2:
-                yield 2.1, infix(piece, "@", other)
-            if other.tree and other.tree.shape == (piece.tree.shape[0],) * 2 and piece.kind != "@":
-                yield 2.1, infix(other, "@", piece)
+    """Where the shapes fit already, only a square factor can be missing."""
+    if not (piece.tree and piece.tree.shape and (is_term(piece) or _role(piece) == "factor")):
+        return
+    options = [(other, other.tree.shape) for other in stock.factors if other.axes]
+    options += [(Quantity(f"{x.text}.T", tree=x.tree), x.tree.shape[::-1]) for x in stock.names if x.axes == 2]
+    for other, shape in options:
+        is_square = shape == (shape[0],) * 2
+        if is_square or stock.is_misfit:
+            cost = (2.0 if is_square else 1.3) + 0.1 * (other not in stock.factors)
+            if shape[0] is piece.tree.shape[-1]:
+                yield cost, infix(piece, "@", other)
+            if shape[-1] is piece.tree.shape[0] and piece.kind != "@":
+                yield cost, infix(other, "@", piece)
 
 
 def _omission(piece: Piece, stock: Stock) -> Iterator[Change]:
     """A factor, a term, a power or a function too many."""
     if piece.kind in (*_PRODUCTS, *_SUMS):
         left, right = piece.parts
-        costs = [1.2 if part.kind == "number" else 1.7 for part in piece.parts]
+        costs = [1.2 if part.kind == "number" else 1.55 + min(0.5, len(part.text) / 40) for part in piece.parts]
         yield costs[1], left
         if piece.kind != "/" or left.text != "1":
             yield costs[0], {"-": _negated(right), "/": infix(_ONE, "/", right)}.get(piece.kind, right)
         else:
             yield 1.3, right
     elif piece.kind in ("**", "T"):
-        yield 1.0 + 0.15 * (piece.kind == "**"), piece.parts[0]
+        yield 1.15, piece.parts[0]
     elif len(piece.parts) == 1 and piece.kind == "call" and _role(piece) != "count" and piece.name != "range":
         inner = piece.parts[0]
-        yield 1.2 if piece.name in ("sqrt", "inv") else 1.5, inner.parts[0] if inner.kind == "loop" else inner
+        if inner.kind == "loop":
+            yield 1.1, inner.parts[0]
+        else:
+            yield 1.2 if piece.name in ("sqrt", "inv") else 1.5, inner
 
 
 def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
@@ -213,9 +241,11 @@ def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
         extra = 0.3 * (piece.binding == Binding.PRODUCT)
         yield 1.2 + extra, infix(piece, "**", _TWO)
         yield 1.4, call("sqrt", piece)
+        for size in (name for name in stock.names if sizes.is_integer_symbol(name.tree) and piece.kind == "name"):
+            yield 1.6, infix(piece, "**", size)
     if piece.may_have_axes(0, 1) and piece.name != "abs":
         yield 1.25, call("abs", piece)
-    if piece.may_have_axes(0) and is_term(piece):
+    if piece.may_have_axes(0) and is_term(piece) and piece.kind != "/":
         yield 1.6, infix(_ONE, "/", piece)
     if _is_square(piece) and piece.name != "eye":
         yield from ((1.7, infix(piece, "@", piece)), (1.7, call("sqrtm", piece)))
@@ -244,7 +274,7 @@ def _order(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind in ("@", "/"):
         *others, last = _factors(piece)
         yield from ((1.05 + 0.4 * (k > 0), exchanged(other, last)) for k, other in enumerate(reversed(others)))
-    if piece.kind in ("-", "/"):
+    if piece.kind in ("-", "/") and _role(piece) != "count":
         yield 1.15, infix(piece.parts[1], piece.kind, piece.parts[0])
     if piece.kind in ("call", "list") and len(piece.parts) == 2:
         yield 1.2, exchanged(*piece.parts)
@@ -275,20 +305,30 @@ def _indices(piece: Piece) -> list[str]:
 
 def _symbol(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind == "name":
-        indices = _indices(piece)
-        if _role(piece) == "count":
-            yield from ((1.0, Phrase(name)) for name in indices if name != piece.text)
+        cost = 1.0 if _role(piece) == "count" else 1.5
+        yield from ((cost, Phrase(name)) for name in _indices(piece) if name != piece.text)
         for other in stock.names:
-            if other.text != piece.text and other.tree and (other.tree.op != "bound" or other.text in indices):
-                fits = piece.tree is None or piece.may_have_axes(len(other.tree.shape))
-                yield from [(1.5, other)] * fits
+            if other.text != piece.text and piece.may_have_axes(other.axes):
+                yield 1.45, other
 
 
 def _function(piece: Piece, stock: Stock) -> Iterator[Change]:
     for other in dict.fromkeys(name for kin in _KIN if piece.name in kin for name in kin if name != piece.name):
         yield 1.2, _retyped(piece.signs[0], other)
+    if piece.name in _OPPOSITES:
+        yield 1.8, _retyped(piece.signs[0], _OPPOSITES[piece.name])
+    outer = piece.parent
+    if outer and outer.kind == "relation" and not outer.parent and piece.tree and piece.tree.is_random:
+        yield 1.0, call("expect", piece)
     if piece.name == "norm" and piece.parts and piece.parts[0].may_have_axes(1):
         yield from ((1.2, call("norm", piece.parts[0], *map(Phrase, p))) for p in ((), ("1",), ("inf",)))
+
+
+def _comparison(piece: Piece, stock: Stock) -> Iterator[Change]:
+    """Matrices compared where only their traces can be."""
+    if piece.kind == "relation" and len(piece.parts) == 2 and all(p.tree and _is_square(p) for p in piece.parts):
+        sign = {"<<": "<=", ">>": ">="}.get(piece.signs[0].text, piece.signs[0].text)
+        yield 2.2, [*(side.becomes(call("trace", side)) for side in piece.parts), *_retyped(piece.signs[0], sign)]
 
 
 RULES: tuple[Rule, ...] = (
@@ -303,4 +343,5 @@ RULES: tuple[Rule, ...] = (
     _count,
     _symbol,
     _function,
+    _comparison,
 )

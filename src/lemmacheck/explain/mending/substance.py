@@ -1,4 +1,4 @@
-"""Whether a variant that seems to hold still says anything."""
+"""Whether a variant that seems to hold is still the author's claim, and still says something."""
 
 from __future__ import annotations
 
@@ -7,13 +7,17 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from lemmacheck.evaluate import Meaning
-from lemmacheck.explain.mending.sample import Batch
-from lemmacheck.language import Node, Proposition, plain, sizes
+from lemmacheck.checking import Result, Verdict
+from lemmacheck.evaluate import Array
+from lemmacheck.explain.mending.drafts import Draft
+from lemmacheck.language import Node, Proposition, apply, plain, rebuild, sizes
 from lemmacheck.language.logic import RELATIONS
-from lemmacheck.language.tree import SYMBOLS
+from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
 
+_SIGNED = ("abs", "**", "sqrt", "sqrtm", "absm", "exp", "norm", "opnorm")
 _NOTHING = 1e-11
+_LOST_VARIABLE = 0.8
+_LOOSENESS = 0.25
 
 
 def relations(statement: Node) -> Iterator[Node]:
@@ -25,12 +29,86 @@ def relations(statement: Node) -> Iterator[Node]:
         yield statement
 
 
-def repeats_itself(proposition: Proposition) -> int:
-    """How often a claim compares a term with itself, cancels it against itself, or assumes what it asserts."""
-    pairs = (tree.args for tree in proposition.nodes if tree.op in (*RELATIONS, "-", "/"))
+def is_equation(draft: Draft) -> bool:
+    return {tree.op for tree in relations(draft.proposition.plain.goal)} == {"=="}
+
+
+def doubt(draft: Draft, variant: Draft) -> float | None:
+    """What to add to the cost of a variant that drops a variable or leaves much room; None if it is trivial."""
+    before, after = draft.claim.proposition, variant.proposition
+    lost = len(_variables(before) - _variables(after)) if before else 0
+    if _repetitions(after) > (_repetitions(before) if before else 0):
+        return None
+    splices = variant.edits[-1].splices
+    if (lost and (len(splices) > 1 or splices[0].start < draft.lines[-1].start)) or _is_hollow(variant):
+        return None
+    return _LOST_VARIABLE * lost + _LOOSENESS * _looseness(variant)
+
+
+def adds_nothing(variant: Draft, repair: Draft) -> bool:
+    """Whether a variant only restates a repair that was found before it, or weakens it."""
+    if variant.edits[-1].family and variant.edits[-1].family == repair.edits[-1].family:
+        return True
+    if not (repair.batches and repair.shares_variables(variant)):
+        return False
+    pairs = list(zip(_relations(repair), _relations(variant), strict=False))
+    if not pairs or repair.meaning.proposition.hypotheses != variant.meaning.proposition.hypotheses:
+        return False
+    for batch, (old, new) in ((batch, pair) for batch in repair.batches for pair in pairs):
+        (a, b), (c, d) = batch.sides(repair.meaning, old), batch.sides(variant.meaning, new)
+        if a.shape != c.shape:
+            return False
+        if not (_agree(a, c) and _agree(b, d)) and not (new.op in ("<", "<=") and _says_no_more(a, b, c, d)):
+            return False
+    return True
+
+
+def _agree(x: Array, y: Array) -> bool:
+    return np.allclose(x, y, atol=_NOTHING)
+
+
+def _says_no_more(a: Array, b: Array, c: Array, d: Array) -> bool:
+    """Whether `c <= d` is `a <= b` rearranged, or with its sides moved apart."""
+    return _agree(b - a, d - c) or _agree(a * d, b * c) or bool(((c <= a + _NOTHING) & (b <= d + _NOTHING)).all())
+
+
+def keeps_its_reach(draft: Draft, variant: Draft, result: Result) -> bool:
+    """Whether a repair holds beyond size 1, and on more than a thin set unless it assumes an equation."""
+    assumes_equation = bool(draft.batches) and _equations(variant) > _equations(draft)
+    if assumes_equation and result.verdict is Verdict.PROVED:
+        return True
+    wide = {size.data for batch in draft.batches for size, n in batch.sizes.items() if n > 1}
+    if any(result.sizes[name][1] < 2 for name in wide & result.sizes.keys()):
+        return False
+    return bool(variant.batches) or not draft.batches or assumes_equation
+
+
+def _equations(draft: Draft) -> int:
+    return sum(tree.op == "==" for tree in draft.proposition.plain.hypotheses)
+
+
+def _relations(draft: Draft) -> list[Node]:
+    return list(relations(draft.meaning.proposition.goal))
+
+
+def _variables(proposition: Proposition) -> set[str]:
+    return {tree.data for tree in Proposition.of(proposition.plain.goal).symbols if tree not in proposition.sizes}
+
+
+def _repetitions(proposition: Proposition) -> int:
+    """How often a claim sets a term against itself, assumes what it asserts, or gives a square its sign."""
     assumed = {_form(plain(tree)) for hypothesis in proposition.hypotheses for tree in relations(hypothesis)}
-    begged = sum(_form(tree) in assumed for tree in relations(proposition.plain.goal))
-    return begged + sum(_form(left) == _form(right) for left, right in pairs)
+    count = sum(_form(tree) in assumed for tree in relations(proposition.plain.goal))
+    for tree in proposition.nodes:
+        if tree.op in (*RELATIONS, "-", "/"):
+            left, right = ({_form(side), *map(_form, _operands(side, "+"))} for side in tree.args)
+            is_part = _form(tree.args[0]) in right or _form(tree.args[1]) in left
+            count += _form(tree.args[0]) == _form(tree.args[1]) or (is_part and tree.truth and tree.op != "==")
+    return count + sum(map(_is_plainly_signed, relations(proposition.plain.goal)))
+
+
+def _is_plainly_signed(relation: Node) -> bool:
+    return ZERO in relation.args and any(side.op in _SIGNED for side in relation.args)
 
 
 def _form(tree: Node) -> Hashable:
@@ -47,16 +125,34 @@ def _operands(tree: Node, op: str) -> list[Node]:
     return [part for arg in tree.args for part in _operands(arg, op)] if tree.op == op else [tree]
 
 
-def is_hollow(meaning: Meaning, batches: list[Batch]) -> bool:
-    """Whether a relation between two quantities holds for a reason that has nothing to do with them."""
-    for relation in relations(meaning.proposition.goal):
-        if not batches or any(sizes.constant(side) == 0 for side in relation.args):
-            continue
-        pairs = [batch.sides(meaning, relation) for batch in batches]
-        low, high = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
-        vanishes = (np.abs(low) < _NOTHING).all() and (np.abs(high) < _NOTHING).all()
-        by_sign = relation.op in ("<", "<=") and (low <= 0).all() and (high >= 0).all()
-        is_certain = relation.op != "==" and relation.args[0].op == "prob" and (high >= 1).all()
-        if vanishes or by_sign or is_certain:
-            return True
-    return False
+def _is_hollow(draft: Draft) -> bool:
+    """Whether some relation is never put to the test, or holds only because 0 stands between its sides."""
+    has_probability = any(tree.op == "prob" for tree in draft.proposition.nodes)
+    statements = _hollow_reasons(draft.meaning.proposition.goal, [ZERO, ONE] if has_probability else [ZERO])
+    return bool(draft.batches) and any((_margins(draft, tree) < 0).all() for tree in statements)
+
+
+def _hollow_reasons(statement: Node, landmarks: list[Node]) -> Iterator[Node]:
+    """Statements that say more than this one, and would make it trivial."""
+    if statement.op == "and":
+        yield from (reason for part in statement.args for reason in _hollow_reasons(part, landmarks))
+    elif statement.op in ("all_over", "implies"):
+        head, body = statement.args
+        for reason in (apply("<=", ONE, ZERO), *_hollow_reasons(body, landmarks)):
+            yield rebuild(statement, [head, reason])
+    elif statement.op in ("==", "<", "<=", "<<") and not any(sizes.constant(x) == 0 for x in statement.args):
+        (low, high), sign = statement.args, "<=" if statement.op == "<" else statement.op
+        for middle in landmarks if sign == "<=" else [ZERO]:
+            if middle not in statement.args:
+                yield apply("and", apply(sign, low, middle), apply(sign, middle, high))
+
+
+def _margins(draft: Draft, statement: Node) -> Array:
+    floats = (draft.meaning.floats(batch.sizes, batch.values) for batch in draft.batches)
+    return np.concatenate([np.zeros(0), *(ev.margin(statement) for ev in floats)])
+
+
+def _looseness(draft: Draft) -> float:
+    """From 0 for an equation to 1 for a bound that is never near."""
+    room = -_margins(draft, draft.meaning.proposition.goal)
+    return float(np.nan_to_num(np.clip((room.min() + np.median(room)) / 2, 0, 1))) if len(room) else 0.0

@@ -8,18 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from lemmacheck.checking import Claim, Result, Settings, Verdict, Witness, check
-from lemmacheck.checking.pipeline import DEFAULT_WORK, meaning_of
+from lemmacheck.checking.pipeline import DEFAULT_WORK
 from lemmacheck.explain.sharpening import growth, setup
 from lemmacheck.explain.sharpening.dial import LARGEST, Dial, Extreme
 from lemmacheck.explain.sharpening.setup import NotSharpenable
 from lemmacheck.explain.sharpening.survey import Survey
 from lemmacheck.hunt import METHODS, Budget, Search
-from lemmacheck.hunt.rounding import coarsenings
 from lemmacheck.language import Proposition, domains, substitute
 
 __all__ = ["NotSharpenable", "sharpen"]
 
-_ROUNDING_LOSS = 2e-6
+_ROUNDING_LOSS = 2e-7
 
 
 def sharpen(claim: Claim, constant: str, settings: Settings) -> Result:
@@ -38,7 +37,7 @@ def sharpen(claim: Claim, constant: str, settings: Settings) -> Result:
     symbol = domains.real().member(constant).node
     proposition = stated.map(lambda tree: substitute(tree, {declared: symbol}))
     with np.errstate(all="ignore"):
-        found = _first(Dial(meaning_of(proposition, settings.seed), symbol, lo, hi), settings.seed)
+        found = _first(Dial(setup.sized_meaning(proposition, settings.seed), symbol, lo, hi), settings.seed)
         if found is None:
             return _without_constant(check(claim, replace(settings, store=None)), constant)
         survey = Survey(*found, settings)
@@ -86,16 +85,18 @@ def _result(claim: Claim, proposition: Proposition, survey: Survey) -> Result:
     witness = Witness.at(proposition, dial.meaning, best.case.point)
     side, way = ("least", "grow without bound") if dial.sense > 0 else ("most", "fall without bound")
     way = "tend to 0" if dial.sense * best.value < 0 else way
-    value = 0.0 if abs(best.value) < 1e5 / LARGEST else float(f"{best.value:.9g}")
+    value = float(f"{best.level:.9g}")
     reason = (
         f"`{name}` has to be at {side} {value:.6g}: the extremal case fails at {name} = {witness.values[name]}."
     )
-    if best.value == dial.limit and abs(best.value) < LARGEST and value:
+    if dial.is_spent(best) and abs(dial.limit) < LARGEST and value:
         remarks = [f"No value of `{name}` in its domain will do."]
     elif growth.runs_away_with_size(dial, survey.by_size):
         remarks = [f"No constant seems to do: the value appears to {way} as the size grows."]
-    elif abs(best.value) == LARGEST or growth.runs_away_with_scale(dial, survey.best):
+    elif dial.is_spent(best) or growth.runs_away_with_scale(dial, survey.first, survey.best):
         remarks = [f"No constant seems to do: the value appears to {way}."]
+    elif len(survey.by_size) > 1 and dial.beats(survey.by_size[-1], survey.by_size[-2], 1e-4):
+        remarks = ["The value was still moving at the largest size tried, so the best constant may lie beyond it."]
     else:
         remarks = ["No case was found that asks for more, which is not a proof that there is none."]
     if len(survey.by_size) > 1:
@@ -114,11 +115,8 @@ def _result(claim: Claim, proposition: Proposition, survey: Survey) -> Result:
 
 def _rounded(dial: Dial, best: Extreme) -> Extreme:
     """With as few digits as cost the value next to nothing."""
-    candidates = coarsenings(best.parameters)
-    for x in candidates.T[dial.gains(best.space, candidates, best.value) > -_ROUNDING_LOSS][:3]:
-        if (found := dial.extreme(best.space, x)) and dial.beats(found, best, -_ROUNDING_LOSS):
-            return found
-    return best
+    found = dial.extreme(best.space, dial.tamed(best.space, best.parameters, best.level, -_ROUNDING_LOSS))
+    return found if found and dial.beats(found, best, -2 * _ROUNDING_LOSS) else best
 
 
 def _at_size(found: Extreme) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,18 +10,20 @@ import numpy as np
 from lemmacheck.evaluate import Array, Meaning, Outcome
 from lemmacheck.evaluate.atlas import entries_chart
 from lemmacheck.hunt import Case
+from lemmacheck.hunt.plans import Plan
 from lemmacheck.hunt.referee import judged
-from lemmacheck.hunt.rounding import to_digits
+from lemmacheck.hunt.rounding import coarsenings, to_digits
 from lemmacheck.hunt.space import Scores, Space
 from lemmacheck.language import Node
 from lemmacheck.language.tree import ONE
-from lemmacheck.hunt.plans import Plan
 
 LARGEST = 1e30  # constants are told apart from 1 / LARGEST up to this
 _STEP = 0.01  # of the constant, for a slope
 _BACK_OFFS = (1e-6, 1e-4, 3e-3, 0.03, 0.3)
 _RESOLUTION = 1e-10
 _HOPELESS = -10.0
+_UNDERFLOW = 1e-295
+_MOST_EXACT_WORK = 1.5e9  # modelled nanoseconds for one case; far-flung numbers cost more
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Extreme:
     space: Space
     parameters: Array
     case: Case
+
+    @property
+    def level(self) -> float:
+        """The value, which is 0 if it cannot be told from 0."""
+        return self.value if abs(self.value) > 1e5 / LARGEST else 0.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,10 @@ class Dial:
     def limit(self) -> float:
         """The value at which the claim says least."""
         return self.hi if self.sense > 0 else self.lo
+
+    def is_spent(self, extreme: Extreme) -> bool:
+        """Whether a case fails at every value."""
+        return math.isclose(extreme.value, self.limit)
 
     def fixing(self, plan: Plan) -> Plan:
         """A plan that gives the constant some value, so that it takes no parameter."""
@@ -71,13 +83,29 @@ class Dial:
         It is the logarithm of the ratio where the constant is a factor. Unlike a margin, it is not drawn to cases
         that are tight whatever the constant.
         """
-        values = level + self.sense * abs(level) * np.array([0, _STEP])
+        values = level + self.sense * (abs(level) or 1.0) * np.array([0, _STEP])
         scores = self.scores(space, parameters, values, jitter)
         here, there = np.arctanh(scores.fitness.clip(-1 + 1e-15, 1 - 1e-15)).reshape(2, -1)
         steps = np.where(here > there, here / (here - there) * _STEP, np.sign(here) * np.inf)
         gains = np.arcsinh(steps).clip(_HOPELESS, -_HOPELESS)
         misses = (gains == _HOPELESS) | ((here > 0) & ~scores.met[: len(here)]) | np.isnan(gains)
-        return np.where(misses, _HOPELESS + np.minimum(here, 0), gains)
+        misses |= ((parameters != 0) & (np.abs(parameters) < _UNDERFLOW)).any(0)
+        result: Array = np.where(misses, _HOPELESS + np.minimum(here, 0), gains)
+        return result
+
+    def tamed(self, space: Space, parameters: Array, level: float, least_gain: float) -> Array:
+        """Each block of parameters as plain as keeps the gain: kind to a reader, and to exact arithmetic."""
+        x = parameters.copy()
+        for _, _, rows in space.blocks:
+            block, top = x[rows], np.abs(x[rows]).max(initial=1e-300)
+            anything = np.random.default_rng(0).integers(-3, 4, len(block))
+            plainer = [0 * block, np.sign(block), np.round(block / top), anything, np.round(block / top, 1)]
+            options = np.column_stack([*plainer, coarsenings(block)])
+            variants = np.repeat(x[:, None], options.shape[1], 1)
+            variants[rows] = options
+            if (kept := self.gains(space, variants, level) >= least_gain).any():
+                x = variants[:, kept.argmax()]
+        return x
 
     def tipping_point(self, space: Space, parameters: Array) -> float | None:
         """The last value at which one case seems to fail, by cutting the range into many parts at a time."""
@@ -85,7 +113,7 @@ class Dial:
         parts = int(np.clip(space.cost.per_batch / space.cost.per_case, 8, 128))
         found = None
         while True:
-            grid = np.linspace(*ends, parts)
+            grid = np.linspace(ends[0], ends[-1], parts)
             values = (np.sinh(grid) / LARGEST).clip(self.lo, self.hi)
             scores = self.scores(space, parameters[:, None], values)
             if not len(failing := np.flatnonzero(scores.met & (scores.margin > 0))):
@@ -97,6 +125,9 @@ class Dial:
     def extreme(self, space: Space, parameters: Array) -> Extreme | None:
         """If only a value further back can be certified, that is the one that counts."""
         if (tip := self.tipping_point(space, parameters)) is None:
+            return None
+        digits = np.abs(np.log10(np.abs(parameters[parameters != 0]))).sum() / max(1, len(parameters))
+        if self.meaning.exact_work(space.sizes) * (1 + digits / 4) > _MOST_EXACT_WORK:
             return None
         for back in _BACK_OFFS:
             value = to_digits(np.array(tip - self.sense * abs(tip) * back), round(-np.log10(back)) + 2)

@@ -8,13 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from lemmacheck.checking import Claim
+from lemmacheck.checking.pipeline import meaning_of
+from lemmacheck.evaluate import Array, Meaning
 from lemmacheck.explain.sharpening.ascent import Turning
 from lemmacheck.explain.sharpening.dial import LARGEST, Dial
-from lemmacheck.explain.syntax import Splice, lines_of, spliced, without_expectation
+from lemmacheck.explain.syntax import Splice, spliced, without_expectation
 from lemmacheck.hunt import draws
 from lemmacheck.hunt.space import Space
-from lemmacheck.evaluate import Array
-from lemmacheck.language import IllFormed, Node, sizes
+from lemmacheck.language import IllFormed, Node, Proposition, Term, arrays, parser, plain, sizes
 from lemmacheck.language.text import UNBOUNDED
 
 _PLAINLY = 1e-6
@@ -32,10 +33,10 @@ def with_free(claim: Claim, name: str) -> Claim:
     text = without_expectation(claim.text)
     declaration = Splice(0, 0, f"{name}: real()" + ("\n" if "\n" in text.strip() else "; "))
     with suppress(IllFormed):
-        for line in lines_of(text):
-            if line.kind == "define" and line.names == [name]:
-                declaration = Splice(line.start, line.piece.end, f"{name}: real()")
-            elif line.kind in ("declare", "draw") and name in line.names:
+        for line in parser.split(text):
+            if line.kind == "define" and line.names[0].text == name:
+                declaration = Splice(line.names[0].start, line.source.tokens[-1].end, f"{name}: real()")
+            elif line.kind in ("declare", "draw") and any(token.text == name for token in line.names):
                 declaration = Splice(0, 0, "")
     if claim.proposition and any(size.data == name for size in claim.proposition.sizes):
         raise NotSharpenable(f"`{name}` is a size, and a constant to sharpen is a real number")
@@ -54,6 +55,14 @@ def extent(symbol: Node) -> tuple[float, float]:
         if lo is not None and hi is not None and lo < hi:
             return float(lo), float(hi)
     raise NotSharpenable(f"`{symbol.data}` has to be `positive()`, or `real(...)` between two fixed numbers")
+
+
+def sized_meaning(proposition: Proposition, seed: int) -> Meaning:
+    """A meaning in which each size is still one, even if a closed form has left it no shape to fix."""
+    meaning = meaning_of(proposition, seed)
+    lost = [n for n in proposition.sizes if n not in meaning.proposition.sizes and n.domain is sizes.SIZE_DOMAIN]
+    shapes = tuple(plain((arrays.ones(Term(n)) >= 0).node) for n in lost)
+    return meaning_of(replace(proposition, hypotheses=proposition.hypotheses + shapes), seed) if lost else meaning
 
 
 def probes(dial: Dial, seed: int) -> list[tuple[Space, Array]]:

@@ -1,0 +1,108 @@
+"""A claim on its way to a repair, and the cheap evidence against its variants."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from lemmacheck.checking import Claim
+from lemmacheck.checking.pipeline import meaning_of
+from lemmacheck.evaluate import Meaning, Outcome, Point
+from lemmacheck.evaluate.certify import PRECISIONS
+from lemmacheck.explain.mending.sample import Batch, sample
+from lemmacheck.explain.mending.slips import Edit
+from lemmacheck.explain.syntax import Line, lines_of, spliced
+from lemmacheck.hunt import METHODS, Search
+from lemmacheck.language import Proposition
+
+# In modelled nanoseconds.
+_READING = 8e3  # for each character
+_PREPARING = 8e3  # for each node of a meaning
+_PLAINLY = 1e-6  # a margin that rounding does not explain, at an ordinary case
+
+
+@dataclass
+class Desk:
+    """What the drafts of one search share."""
+
+    seed: int
+    work: float = 0.0
+    drafts: dict[str, Draft] = field(default_factory=dict)
+
+    def draft(self, text: str, cost: float = 0.0, edits: tuple[Edit, ...] = ()) -> Draft:
+        if text not in self.drafts:
+            self.work += _READING * len(text)
+            self.drafts[text] = Draft(self, Claim.from_text(text), cost, edits)
+        return self.drafts[text]
+
+
+@dataclass
+class Draft:
+    desk: Desk
+    claim: Claim
+    cost: float
+    edits: tuple[Edit, ...]
+    witnesses: list[Point] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.claim.text
+
+    @property
+    def proposition(self) -> Proposition:
+        assert self.claim.proposition is not None
+        return self.claim.proposition
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of(self.text)
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        meaning = meaning_of(self.proposition, self.desk.seed)
+        self.desk.work += _PREPARING * len(meaning.proposition.nodes) * (1 + 3 * meaning.is_random)
+        return meaning
+
+    @property
+    def effort(self) -> float:
+        """Of setting up a search."""
+        return 10 * _PREPARING * len(self.meaning.proposition.nodes)
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        if self.claim.proposition is None:
+            return []
+        batches = sample(Search(self.meaning, self.desk.seed, METHODS))
+        self.desk.work += 2 * self.effort + sum(3 * self.meaning.work(b.sizes).of(b.cases) for b in batches)
+        return batches
+
+    def edited(self, edit: Edit) -> Draft:
+        cost, edits = self.cost + edit.cost, (*self.edits, edit)
+        variant = self.desk.draft(spliced(self.text, edit.splices), cost, edits)
+        variant.cost = min(variant.cost, cost)
+        return variant
+
+    def shares_variables(self, other: Draft) -> bool:
+        """Whether each of its cases is a case of the other."""
+        if self.claim.proposition is None or other.claim.proposition is None:
+            return False
+        ours, theirs = self.meaning.proposition, other.meaning.proposition
+        return set(ours.variables) == set(theirs.variables) and set(ours.sizes) >= set(theirs.sizes)
+
+    def refutes(self, variant: Draft) -> bool:
+        """Whether a variant fails at an ordinary case or a known witness, or escapes by being undefined."""
+        if not self.shares_variables(variant):
+            return False
+        meaning = variant.meaning
+        for batch in self.batches:
+            self.desk.work += meaning.work(batch.sizes).of(batch.cases)
+            margins = batch.margins(meaning)
+            if (margins > _PLAINLY).any() or np.isnan(margins).sum() > batch.cases / 8:
+                return True
+        for point in reversed(self.witnesses):
+            self.desk.work += meaning.exact_work(point.sizes)
+            if meaning.certify(point, PRECISIONS[:1]).outcome is Outcome.FAILS:
+                return True
+        return False

@@ -1,0 +1,40 @@
+"""Which hypotheses and domains a true claim needs."""
+
+from fractions import Fraction
+
+from lemmacheck.checking import Claim, Settings, check
+from lemmacheck.explain import explain
+
+QUICK = Settings(cases=2000, prove=False)
+
+
+def explained(text):
+    return explain(check(Claim.from_text(text), QUICK), QUICK, needs=True)
+
+
+def needed(text):
+    return {need.hypothesis: need.witness is not None for need in explained(text).needs}
+
+
+def test_each_hypothesis_and_each_bound_is_tried_alone():
+    assert needed("x: real(0, 5); y: real(); assume(x <= y and y != 7); x**2 <= y**2") == {
+        "x >= 0": True,
+        "x <= 5": False,
+        "x <= y": True,
+        "y != 7": False,
+    }
+
+
+def test_a_domain_is_widened_by_one_step():
+    assert needed("A: pd(n); B: psd(n); trace(A @ B) >= 0") == {"det(A) > 0": False, "B >> 0": True}
+
+
+def test_the_witness_breaks_the_hypothesis_that_was_dropped():
+    (need,) = explained("x: real(); assume(x >= 1); x**2 >= x").needs
+    assert 0 < Fraction(need.witness.values["x"]) < 1
+
+
+def test_a_hypothesis_that_only_keeps_a_claim_defined_is_not_called_idle():
+    result = explained("x: real(); assume(x != 0); x * (1 / x) == 1")
+    assert result.needs == ()
+    assert any("Without `x != 0`" in remark and "undefined" in remark for remark in result.remarks)
