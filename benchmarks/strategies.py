@@ -1,5 +1,6 @@
 """The strategies beside Hypothesis's own `arrays`: CPU time for a draw under `@given`, and shrinking."""
 
+import gc
 import time
 from random import Random
 
@@ -46,6 +47,7 @@ FAILURES = {
 def microseconds(strategy, start):
     drawn = []
     test = seed(start)(settings(PLAIN, max_examples=DRAWS)(given(strategy)(lambda A: drawn.append(None))))
+    gc.collect()  # or one run pays for the garbage of those before it
     before = time.process_time()
     test()
     return (time.process_time() - before) / len(drawn) * 1e6
