@@ -5,6 +5,7 @@ Run `python benchmarks/proofs.py [MUTANTS]`. Times are CPU seconds.
 
 import operator
 import random
+import signal
 import statistics
 import sys
 import time
@@ -17,6 +18,7 @@ from lemmacheck.checking import Claim, Verdict
 from lemmacheck.language import DEFINITIONS, definition, parse, plain
 from lemmacheck.prove import prove, prove_at_sizes
 
+PATIENCE = 5  # seconds that `simplify` gets for one identity
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
 
@@ -93,16 +95,24 @@ def to_sympy(tree):
     return SYMPY[tree.op](tree, *map(to_sympy, tree.args))
 
 
+def give_up(*_):
+    raise TimeoutError
+
+
 def by_simplify(proposition):
     """Whether `simplify` takes the difference of the sides to zero; None if they are no matrix expressions."""
     try:
         left, right = map(to_sympy, proposition.plain.goal.args)
     except (KeyError, AttributeError, TypeError):
         return None
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     try:
         rest = sympy.simplify(left - right)
-    except (TypeError, ValueError, NotImplementedError):
+    except (TypeError, ValueError, NotImplementedError, TimeoutError):
         return False
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return rest == 0 or bool(getattr(rest, "is_ZeroMatrix", False))
 
 

@@ -6,6 +6,8 @@ import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from lemmacheck.language import (
     IllFormed,
     Node,
@@ -24,6 +26,7 @@ from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel import moves
 from lemmacheck.prove.kernel.algebra import ROW, Poly
 from lemmacheck.prove.kernel.checker import FAILURES, Replay
+from lemmacheck.prove.kernel.meaning.entries import Entries
 from lemmacheck.prove.kernel.meaning.relations import Goal
 from lemmacheck.prove.kernel.meaning.scalars import applied
 from lemmacheck.prove.kernel.moves import Move, Piece
@@ -34,6 +37,13 @@ _LONGEST = 12  # terms in a formula that is shown
 _MOST_FACTS = 4  # shown in one step
 _MOST_PARTS = 4  # derivations that are shown
 _MOST_GOALS = 2  # of each
+
+_WRITTEN_OUT = {
+    "eigvals": "The eigenvalues are the roots of the characteristic polynomial",
+    "svdvals": "The singular values are the roots of the eigenvalues of the Gram matrix",
+    "det": "Expand the determinant",
+    "inv": "The inverse is the adjugate over the determinant",
+}
 
 Line = tuple[str, Node | None]  # a reason and a formula, unless that is too long to show
 
@@ -84,6 +94,7 @@ def _derivation(proposition: Proposition, replay: Replay, *, alone: bool) -> Ite
     if not alone or sequent.goal is not proposition.plain.goal:
         added = [h for h in sequent.hypotheses[sequent.standing :] if h not in conjuncts(proposition.plain.goal)]
         yield "To show", apply("implies", _all(added), sequent.goal) if added else sequent.goal
+    yield from _written_out(replay.meaning) if isinstance(replay.meaning, Entries) else ()
     if used := _facts(theory, (use for answer in replay.derivation.answers for use in answer)):
         yield _using("Simplify the arguments", used)
     scripts = [(trail, script) for trail, script in zip(replay.goals, replay.derivation.moves, strict=True)]
@@ -102,6 +113,15 @@ def _derivation(proposition: Proposition, replay: Replay, *, alone: bool) -> Ite
             yield "So", _formula(trail[0])
     if len(scripts) > _MOST_GOALS:
         yield "The other entries go the same way", None
+
+
+def _written_out(entries: Entries) -> Iterator[Line]:
+    """The values of the first few matrix functions at fixed sizes."""
+    for tree in [tree for tree in entries.memo if tree.op in _WRITTEN_OUT][:_MOST_GOALS]:
+        values = entries.memo[tree][..., 0]
+        if sum(len(value.terms) for value in values.flat) <= _LONGEST:
+            literal = np.vectorize(lambda value: Term(to_tree(value)), otypes=[object])(values).tolist()
+            yield _WRITTEN_OUT[tree.op], (Term(tree) == literal).node
 
 
 def _expansion(replay: Replay) -> Line:

@@ -12,7 +12,7 @@ from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, numb
 from lemmacheck.language.domains import integer, vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
 from lemmacheck.language.terms import term
-from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Shape
+from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Shape
 from lemmacheck.prove.kernel.algebra import Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.definedness import evaluated, is_defined
 from lemmacheck.prove.kernel.meaning import functions, linear
@@ -55,13 +55,15 @@ class Opaque:
     loops: tuple[Node, ...]
 
 
-def _mentions_infinity(tree: Node) -> bool:
+def _may_be_infinite(tree: Node) -> bool:
     if tree.op == "norm":
-        return _mentions_infinity(tree.args[0])
-    return tree is INF or (tree.op not in SYMBOLS and any(map(_mentions_infinity, tree.args)))
+        return _may_be_infinite(tree.args[0])
+    return tree.op in ("inf", "search_over") or (tree.op not in SYMBOLS and any(map(_may_be_infinite, tree.args)))
 
 
 class General(Meaning):
+    """Whatever it cannot read becomes an opaque atom."""
+
     def __init__(self, theory: Theory) -> None:
         super().__init__(theory)
         self.alphabet: Alphabet = theory.alphabet
@@ -144,13 +146,12 @@ class General(Meaning):
         if self.is_certain(tree):
             if tree.op in ("/", "log") and is_nonnegative(tree.args[-1]):
                 self.theory.assume(args[-1], ">", "a divisor is not zero")
-        elif (
-            tree.op not in ("/", "sqrt", "log")
-            or args[-1].scope
-            or not self.theory.evident(args[-1], strictly=True)
-        ):
+        elif not (tree.op in ("/", "sqrt", "log") and self._is_positive_scalar(args[-1])):
             raise Unsupported
         return functions.PARTIAL[tree.op](self.theory, *args)
+
+    def _is_positive_scalar(self, poly: Poly) -> bool:
+        return not poly.scope and self.theory.evident(poly, strictly=True)
 
     def _of_arrays(self, tree: Node) -> Poly:
         if not self.is_certain(tree.args[0]) or any(symbol.op == "bound" for symbol in tree.free):
@@ -167,9 +168,8 @@ class General(Meaning):
         if tree.op in linear.RULES:
             return linear.RULES[tree.op](self.theory, tree, args[0])
         key = (tree.op, tree.args[0].shape, *(arg.key for arg in args))
-        result = self._with_signs(
-            tree, self.theory.matrix(tree, key, args, len(tree.shape) == 2 and is_symmetric(tree))
-        )
+        symmetric = len(tree.shape) == 2 and is_symmetric(tree)
+        result = self._with_signs(tree, self.theory.matrix(tree, key, args, symmetric))
         if tree.op == "max":
             self.theory.assume(result - args[0], ">=", "a maximum bounds each entry")
         return result
@@ -184,7 +184,7 @@ class General(Meaning):
 
     def opaque(self, tree: Node) -> Poly:
         """An atom of which nothing is known but the tree. Where that is undefined, it may have any value."""
-        if _mentions_infinity(tree):
+        if _may_be_infinite(tree):
             raise Unsupported
         loops = tuple(index for index in dict.fromkeys(self.place.loops) if index in tree.free)
         scope = labelled(tree.shape) | {self.place.label(index): rounds(index) for index in loops}
