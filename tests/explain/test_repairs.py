@@ -11,7 +11,8 @@ from lemmacheck.checking.loading import bundled
 from lemmacheck.explain import explain, mending, repairs
 from lemmacheck.explain.mending import substance
 from lemmacheck.explain.mending.drafts import Desk
-from lemmacheck.explain.mending.slips import Edit, edits
+from lemmacheck.explain.mending.edits import Edit
+from lemmacheck.explain.mending.slips import edits
 from lemmacheck.explain.syntax import Splice, lines_of, spliced
 from lemmacheck.language import parse
 

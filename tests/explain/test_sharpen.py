@@ -64,6 +64,11 @@ def test_a_constant_without_bound_is_called_so(text):
     assert runs_away(sharpened(text))
 
 
+def test_a_value_that_stands_still_at_small_sizes_is_followed_further():
+    result = sharpened("t: positive(); s ~ rademacher(n); prob(sum(s) >= t) <= exp(-C * t**2 / n)")
+    assert 0.5 < result.constant < 0.65 < math.log(2)
+
+
 def test_a_declared_domain_limits_the_search():
     assert "No value of `C` in its domain will do." in sharpened("C: real(0, 0.1); " + YOUNG).remarks
 

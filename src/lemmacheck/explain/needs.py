@@ -5,16 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from lemmacheck.checking import Claim, Need, Result, Settings, Verdict, check
-from lemmacheck.language import IllFormed, Node, Proposition, Statement, Term, apply, conjuncts, domains, substitute
-from lemmacheck.language import to_text as text_of
+from lemmacheck.language import (
+    IllFormed,
+    Node,
+    Proposition,
+    Statement,
+    Term,
+    apply,
+    conjuncts,
+    domains,
+    substitute,
+    to_text,
+)
 from lemmacheck.language.arrays import diag, eye
 from lemmacheck.language.binders import sum as total
 from lemmacheck.language.domains import BOXES, Domain
 from lemmacheck.language.matrices import det, rank
 from lemmacheck.language.text import UNBOUNDED
-from lemmacheck.language.tree import ONE, node
+from lemmacheck.language.tree import ONE
 
 # From a member and the arguments of its domain: the next wider domain, and what is given up on the way there.
 _WIDER: dict[str, Callable[..., tuple[Domain, Statement]]] = {
@@ -42,11 +53,11 @@ def with_needs(result: Result, settings: Settings) -> Result:
         found = check(claim, replace(settings, prove=False, store=None, seconds=None))
         gaps = [condition for condition in found.side_conditions if condition not in result.side_conditions]
         if found.verdict is Verdict.REFUTED or (found.verdict.holds and not gaps):
-            needs.append(Need(text_of(given_up), found.witness))
+            needs.append(Need(to_text(given_up), found.witness))
         elif gaps:
-            remarks.append(f"Without `{text_of(given_up)}`, {gaps[0]}")
+            remarks.append(f"Without `{to_text(given_up)}`, {gaps[0]}")
         else:
-            remarks.append(f"Whether `{text_of(given_up)}` is needed stays open. {found.reason}")
+            remarks.append(f"Whether `{to_text(given_up)}` is needed stays open. {found.reason}")
     return replace(result, needs=tuple(needs), remarks=(*result.remarks, *remarks))
 
 
@@ -54,8 +65,8 @@ def _relaxations(proposition: Proposition) -> Iterator[tuple[Node, Proposition]]
     for symbol in proposition.variables:
         for wider, given_up in _wider(symbol, symbol in proposition.sizes):
             with suppress(IllFormed):
-                swap = {symbol: node("variable", (wider,), wider.shape, symbol.data)}
-                yield given_up.node, proposition.map(lambda tree, swap=swap: substitute(tree, swap))  # type: ignore[misc]
+                swap = {symbol: Domain(wider).member(symbol.data).node}
+                yield given_up.node, proposition.map(partial(substitute, replacements=swap))
     hypotheses = [part for tree in proposition.hypotheses for part in conjuncts(tree)]
     for hypothesis in dict.fromkeys(hypotheses):
         others = tuple(other for other in hypotheses if other is not hypothesis)
@@ -70,7 +81,7 @@ def _wider(symbol: Node, is_size: bool) -> Iterator[tuple[Node, Statement]]:
     elif domain.op in BOXES:
         *shape, lo, hi = domain.args
         lowest, highest = ONE if is_size else UNBOUNDED[0], UNBOUNDED[1]
-        if lo is not lowest and not (is_size and text_of(lo) in ("0", "-inf")):
+        if lo is not lowest and not (is_size and to_text(lo) in ("0", "-inf")):
             yield apply(domain.op, *shape, lowest, hi), member >= Term(lo)
         if hi is not highest:
             yield apply(domain.op, *shape, lo, highest), member <= Term(hi)

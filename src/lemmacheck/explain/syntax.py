@@ -54,7 +54,7 @@ def infix(left: Phrase, sign: str, right: Phrase) -> Phrase:
     if sign == "**":
         return Phrase(f"{left.within(Binding.ATOM)}**{right.within(Binding.SIGN)}", Binding.POWER)
     binding = INFIX[sign]
-    return Phrase(f"{left.within(binding)} {sign} {right.within(binding + (sign not in '+*@'))}", binding)
+    return Phrase(f"{left.within(binding)} {sign} {right.within(binding + (sign not in '+*'))}", binding)
 
 
 def call(name: str, *arguments: Phrase) -> Phrase:
@@ -96,7 +96,7 @@ class Piece(Phrase):
         elif outer and outer.kind in ("**", "neg"):
             needed = Binding.SIGN
         elif outer and outer.binding < Binding.SIGN:
-            regroups = outer.kind in ("+", "*", "@") and phrase.binding == outer.binding != Binding.SIGN
+            regroups = outer.kind in ("+", "*", "@") and self.end - self.start == len(self.text)
             needed = outer.binding + (self is not outer.parts[0] and not regroups)
         return Splice(self.start, self.end, phrase.within(needed))
 

@@ -16,7 +16,7 @@ from lemmacheck.checking.pipeline import DEFAULT_WORK
 from lemmacheck.evaluate import Point
 from lemmacheck.explain.mending import fits, provisos, slips, substance, typos
 from lemmacheck.explain.mending.drafts import Desk, Draft
-from lemmacheck.explain.mending.slips import Edit
+from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.syntax import without_expectation
 from lemmacheck.hunt import METHODS, Budget, Search
 

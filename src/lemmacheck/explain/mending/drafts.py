@@ -11,8 +11,8 @@ from lemmacheck.checking import Claim
 from lemmacheck.checking.pipeline import meaning_of
 from lemmacheck.evaluate import Meaning, Outcome, Point
 from lemmacheck.evaluate.certify import PRECISIONS
+from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.mending.sample import Batch, sample
-from lemmacheck.explain.mending.slips import Edit
 from lemmacheck.explain.syntax import Line, lines_of, spliced
 from lemmacheck.hunt import METHODS, Search
 from lemmacheck.language import Proposition

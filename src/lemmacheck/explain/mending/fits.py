@@ -11,7 +11,8 @@ import numpy as np
 from lemmacheck.evaluate import Array
 from lemmacheck.explain.mending import slips
 from lemmacheck.explain.mending.drafts import Draft
-from lemmacheck.explain.mending.slips import Edit, constant
+from lemmacheck.explain.mending.edits import Edit, Stock
+from lemmacheck.explain.mending.slips import constant
 from lemmacheck.explain.mending.substance import relations
 from lemmacheck.explain.syntax import Phrase, Piece, infix
 from lemmacheck.language import sizes
@@ -81,7 +82,7 @@ def _terms(draft: Draft, cost: float) -> Iterator[Edit]:
         return
     axes = len(side.tree.shape)
     parts = {p.text: p for p in goal if p.tree and p.kind not in ("number", "+", "-") and p.parent is not goal}
-    factors = [p for p in slips.Stock.of(draft.lines[-1]).factors if p.text in parts]
+    factors = [p for p in Stock.of(draft.lines[-1]).factors if p.text in parts]
     terms: list[Phrase] = [Phrase("1"), *(p for p in parts.values() if p.may_have_axes(axes))]
     for a, b in itertools.product(factors, repeat=2):
         if 0 < a.axes and 0 < b.axes and a.axes + b.axes - 2 == axes:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from lemmacheck.explain.mending.drafts import Draft
-from lemmacheck.explain.mending.slips import Edit
+from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.syntax import Line, Splice
 from lemmacheck.language import Node, Proposition, facts, plain, to_text
 from lemmacheck.language.tree import ZERO

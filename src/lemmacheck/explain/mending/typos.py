@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from lemmacheck.explain.mending import slips
 from lemmacheck.explain.mending.drafts import Draft
-from lemmacheck.explain.mending.slips import Edit
+from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.syntax import Line, Splice
 from lemmacheck.language import IllFormed
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from dataclasses import replace
 
@@ -83,34 +84,35 @@ def _result(claim: Claim, proposition: Proposition, survey: Survey) -> Result:
     dial, name = survey.dial, survey.dial.symbol.data
     best = _rounded(dial, survey.best)
     witness = Witness.at(proposition, dial.meaning, best.case.point)
-    side, way = ("least", "grow without bound") if dial.sense > 0 else ("most", "fall without bound")
-    way = "tend to 0" if dial.sense * best.value < 0 else way
-    value = float(f"{best.level:.9g}")
-    reason = (
-        f"`{name}` has to be at {side} {value:.6g}: the extremal case fails at {name} = {witness.values[name]}."
-    )
-    if dial.is_spent(best) and abs(dial.limit) < LARGEST and value:
-        remarks = [f"No value of `{name}` in its domain will do."]
-    elif growth.runs_away_with_size(dial, survey.by_size):
-        remarks = [f"No constant seems to do: the value appears to {way} as the size grows."]
-    elif dial.is_spent(best) or growth.runs_away_with_scale(dial, survey.first, survey.best):
-        remarks = [f"No constant seems to do: the value appears to {way}."]
-    elif len(survey.by_size) > 1 and dial.beats(survey.by_size[-1], survey.by_size[-2], 1e-4):
-        remarks = ["The value was still moving at the largest size tried, so the best constant may lie beyond it."]
-    else:
-        remarks = ["No case was found that asks for more, which is not a proof that there is none."]
-    if len(survey.by_size) > 1:
-        remarks.append("By size: " + "; ".join(map(_at_size, survey.by_size)) + ".")
+    bound = f"at {'least' if dial.sense > 0 else 'most'} {best.level:.6g}"
+    by_size = "; ".join(map(_at_size, survey.by_size))
+    remarks = (best.case.judgement.remark, _trend(survey), f"By size: {by_size}." * (len(survey.by_size) > 1))
     return Result(
         claim=replace(claim, expected=Verdict.REFUTED.value),
         verdict=Verdict.REFUTED,
-        reason=reason,
+        reason=f"`{name}` has to be {bound}: the extremal case fails at {name} = {witness.values[name]}.",
         evidence=best.case.judgement.evidence,
         witness=witness,
         cases=survey.tried,
-        remarks=tuple(filter(None, (best.case.judgement.remark, *remarks))),
-        constant=value,
+        remarks=tuple(filter(None, remarks)),
+        constant=_shortest(best.level),
     )
+
+
+def _trend(survey: Survey) -> str:
+    dial, best, by_size = survey.dial, survey.best, survey.by_size
+    way = "tend to 0" if dial.sense * best.value < 0 else f"{'grow' if dial.sense > 0 else 'fall'} without bound"
+    if dial.is_spent(best) and abs(dial.limit) < LARGEST:
+        return f"No value of `{dial.symbol.data}` in its domain will do."
+    if not best.level:
+        return f"No {'negative' if dial.sense > 0 else 'positive'} constant will do."
+    if growth.runs_away_with_size(dial, by_size):
+        return f"No constant seems to do: the value appears to {way} as the size grows."
+    if dial.is_spent(best) or growth.runs_away_with_scale(dial, survey.first, best):
+        return f"No constant seems to do: the value appears to {way}."
+    if len(by_size) > 1 and all(dial.beats(by_size[-1], other, 1e-5) for other in by_size[:-1]):
+        return "The value was still moving at the largest size tried, so the best constant may lie beyond it."
+    return "No case was found that asks for more, which is not a proof that there is none."
 
 
 def _rounded(dial: Dial, best: Extreme) -> Extreme:
@@ -119,5 +121,10 @@ def _rounded(dial: Dial, best: Extreme) -> Extreme:
     return found if found and dial.beats(found, best, -2 * _ROUNDING_LOSS) else best
 
 
+def _shortest(value: float) -> float:
+    """With no more digits than a refutation a millionth beyond it can vouch for."""
+    return next(x for digits in range(1, 9) if math.isclose(x := float(f"{value:.{digits}g}"), value, rel_tol=8e-7))
+
+
 def _at_size(found: Extreme) -> str:
-    return f"{found.value:.5g} at " + ", ".join(f"{symbol.data} = {n}" for symbol, n in found.space.sizes.items())
+    return f"{found.level:.5g} at " + ", ".join(f"{symbol.data} = {n}" for symbol, n in found.space.sizes.items())

@@ -26,6 +26,11 @@ _UNDERFLOW = 1e-295
 _MOST_EXACT_WORK = 1.5e9  # modelled nanoseconds for one case; far-flung numbers cost more
 
 
+def _clean(value: float) -> float:
+    """A value, or 0 if it cannot be told from 0."""
+    return value if abs(value) > 1e5 / LARGEST else 0.0
+
+
 @dataclass(frozen=True)
 class Extreme:
     """A case, the value at which it tips over, and a certified refutation just on the wrong side of that."""
@@ -37,8 +42,7 @@ class Extreme:
 
     @property
     def level(self) -> float:
-        """The value, which is 0 if it cannot be told from 0."""
-        return self.value if abs(self.value) > 1e5 / LARGEST else 0.0
+        return _clean(self.value)
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,9 @@ class Dial:
         if self.meaning.exact_work(space.sizes) * (1 + digits / 4) > _MOST_EXACT_WORK:
             return None
         for back in _BACK_OFFS:
-            value = to_digits(np.array(tip - self.sense * abs(tip) * back), round(-np.log10(back)) + 2)
+            value = to_digits(
+                np.array(_clean(tip) - self.sense * (abs(_clean(tip)) or 1.0) * back), round(-np.log10(back)) + 2
+            )
             value = value.clip(self.lo, self.hi)
             case = judged(self.turnable(space), np.append(parameters, value))
             if case and case.judgement.outcome is Outcome.FAILS:
@@ -138,4 +144,4 @@ class Dial:
         return None
 
     def beats(self, new: Extreme, old: Extreme | None, by: float = 0.0) -> bool:
-        return old is None or self.sense * (new.value - old.value) > by * abs(old.value)
+        return old is None or self.sense * (new.level - old.level) > by * abs(old.level)

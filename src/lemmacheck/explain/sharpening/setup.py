@@ -19,7 +19,7 @@ from lemmacheck.language import IllFormed, Node, Proposition, Term, arrays, pars
 from lemmacheck.language.text import UNBOUNDED
 
 _PLAINLY = 1e-6
-_POSITIVE = np.geomspace(1e-6, 1e6, 25)
+_POSITIVE = np.array([1e-18, 1e-12, *np.geomspace(1e-6, 1e6, 25), 1e12, 1e18])
 
 
 class NotSharpenable(ValueError):

@@ -1,4 +1,4 @@
-"""The best constant at each size, from the least upwards for as long as it moves."""
+"""The best constant at each size, from the least upwards."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ _ASCENT = 55e6  # or more, at sizes so dear that this would not pay for a few st
 _ASCENTS = 3  # on each rung
 _FINISH = 10  # ascents at the best sizes
 _ALWAYS = 4  # rungs that are tried even if the value stands still
-_PATIENCE = 3
+_PATIENCE = 3  # rungs without a gain, after which only cheap ones are tried, and in strides
+_STRIDE = 3
 _STILL = 1e-4
 
 
@@ -39,18 +40,19 @@ class Survey:
     def run(self) -> None:
         idle = 0
         for rung in range(len(REACH) if self._search.ladder.symbols else 1):
-            if idle >= _PATIENCE and rung > _ALWAYS:
-                break
+            is_still = idle >= _PATIENCE and rung > _ALWAYS
+            if is_still and rung % _STRIDE:
+                continue
             before = self.best
             start = self.by_size[-1] if self.by_size and not self.dial.beats(before, self.by_size[-1]) else before
-            if found := self._climb(self._sizes(rung), start, _ASCENTS):
+            if found := self._climb(self._sizes(rung, 3 * _ASCENT if is_still else _WORK / 8), start, _ASCENTS):
                 self.by_size.append(found)
             idle = 0 if self.dial.beats(self.best, before, _STILL) else idle + 1
         self._climb([self.best.space.sizes], self.best, _FINISH)
         others = [found for found in self.by_size if size_of(found) != size_of(self.best)]
         self.by_size = sorted([*others, self.best], key=size_of)
 
-    def _sizes(self, rung: int) -> list[Sizes]:
+    def _sizes(self, rung: int, most: float) -> list[Sizes]:
         """Some on this rung. They start with equal sizes, and with the proportions of the best so far."""
         ladder, old = self._search.ladder, self.best.space.sizes
         drawn = [sizes for _ in range(12) if (sizes := ladder.draw(self._search.rng, rung)) is not None]
@@ -60,7 +62,7 @@ class Survey:
         distinct = {
             tuple(sizes.values()): sizes for sizes in ([dict.fromkeys(old, top), scaled, *widest] if drawn else [])
         }
-        return [sizes for sizes in distinct.values() if ladder.work(sizes) and self._price(sizes) < _WORK / 8]
+        return [sizes for sizes in distinct.values() if ladder.work(sizes) and self._price(sizes) < most]
 
     def _price(self, sizes: Sizes) -> float:
         return max(_ASCENT, self.dial.meaning.exact_work(sizes) + self._search.space(sizes).cost.of(600))
