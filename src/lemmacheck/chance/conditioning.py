@@ -27,7 +27,7 @@ def unconditioned(tree: Node) -> Node:
     def rule(part: Node) -> Node:
         if part.op in _ABBREVIATIONS:
             return unconditioned(plain(definition(part)))
-        return _given(part.args[0], list(part.args[1:])).node if part.op == "expect_given" else part
+        return _given(part.args[0], {y: y for y in part.args[1:]}).node if part.op == "expect_given" else part
 
     return transform(tree, rule)
 
@@ -43,17 +43,19 @@ def _placeholder(known: Node, x: Node) -> Term:
     return bound(node("value", known.shape, known.shape), apply("sum", apply("+", apply("sum", known), x)))
 
 
-def _given(x: Node, known: list[Node]) -> Term:
-    if not (known := [y for y in known if y.is_random]):
+def _given(x: Node, known: dict[Node, Node]) -> Term:
+    """`known` maps what is given to its form with the placeholders so far."""
+    known = {y: form for y, form in known.items() if form.is_random}
+    if not known:
         return m.expect(Term(x))
-    for y in known:
-        if y.op == "random" and not is_arbitrary(y) and not y.domain.is_random:
-            at = _placeholder(y, x)
-            x, *others = (replace(part, {y: at.node}) for part in (x, *known))
-            return _held(at, _given(x, others), Term(y))
-    places = {y: _placeholder(y, x) for y in known}
-    body = _discrete(x, places) if all(_is_discrete(standardised(y)) for y in known) else _normal(x, places)
-    return functools.reduce(lambda inner, y: _held(places[y], inner, Term(y)), places, body)
+    for y, form in known.items():
+        if form.op == "random" and not is_arbitrary(form) and not form.domain.is_random:
+            held = {form: _placeholder(form, x).node}
+            rest = _given(replace(x, held), {other: replace(part, held) for other, part in known.items()})
+            return _held(Term(held[form]), rest, Term(y))
+    places = {form: _placeholder(form, x) for form in known.values()}
+    body = _discrete(x, places) if all(_is_discrete(standardised(y)) for y in places) else _normal(x, places)
+    return functools.reduce(lambda inner, y: _held(places[known[y]], inner, Term(y)), known, body)
 
 
 def _is_discrete(tree: Node) -> bool:

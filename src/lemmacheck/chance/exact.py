@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -12,11 +13,11 @@ from flint import arb
 from lemmacheck import math as m
 from lemmacheck.chance import costs, quadratic
 from lemmacheck.chance.floats import held
-from lemmacheck.chance.trees import averages, fresh
+from lemmacheck.chance.trees import fresh
 from lemmacheck.evaluate import Array, Exact, Undecided
 from lemmacheck.evaluate.exact.values import as_case, entrywise
 from lemmacheck.evaluate.interpreter import Rule
-from lemmacheck.language import Node, Term
+from lemmacheck.language import Node, Term, walk
 
 if TYPE_CHECKING:
     from lemmacheck.chance.sampling.evidence import Evidence
@@ -26,6 +27,7 @@ Reading = Literal["estimate", "plausible", "certain"]
 _CHUNK = 2e6  # entries in memory at once
 _MOST_KEPT = 4e6  # values of one sample
 _MOST_WORK = 2e9
+_LOOSE = 1e-3  # the relative radius of an integral beyond which a sample does better
 _PIECE = 2.0**16  # the ratio of the ends of one ball: a wider one would round its lower end down to 0
 
 
@@ -44,7 +46,8 @@ class Trial:
         loops = [ev.counts.get(s) for s in average.free if s.op == "bound"]
         if None in loops:
             raise Undecided
-        key = (average, *loops, (self.reading, self.piece) if averages(average.args[0]) else None)
+        nested = any(part.op in costs.OWN_OPERATIONS for part in walk(average.args[0]))
+        key = (average, *loops, (self.reading, self.piece) if nested else None)
         if key not in self.evidence:
             self.evidence[key] = None  # a sample that fails is not drawn again
             self.evidence[key] = self._sample(ev, average.args[0])
@@ -56,7 +59,7 @@ class Trial:
             low = evidence.estimate.low
             high = np.where(low > 0, np.minimum(evidence.estimate.high, low * _PIECE), evidence.estimate.high)
         else:
-            low, high = self._piece(evidence, may_split=key[-1] is None)
+            low, high = self._piece(evidence, may_split=not nested)
         result: Array = entrywise(lambda lo, hi: arb(float(lo)).union(arb(float(hi))) + arb(0, 5e-324))(low, high)
         return result
 
@@ -85,21 +88,22 @@ def _average(ev: ChanceExact, tree: Node) -> Array:
 
 
 def _attempt(ev: ChanceExact, tree: Node) -> Any:
-    try:
-        return ev(tree.args[0])
-    except Undecided:
-        return ev(tree.args[1])
+    with suppress(Undecided):
+        value = ev(tree.args[0])
+        if all(arb(x).rad() < _LOOSE * (abs(arb(x)) + _LOOSE**3).abs_upper() for x in value.flat):
+            return value
+    return ev(tree.args[1])
 
 
 def _quadratic_tail(ev: ChanceExact, tree: Node) -> Array:
-    A, b, c, t, closed = (ev(arg)[..., 0] for arg in tree.args)
+    A, b, t, closed = (ev(arg)[..., 0] for arg in tree.args)
     try:
-        return as_case(quadratic.in_balls(A, b, t[()] - c[()], closed[()]))
+        return as_case(quadratic.in_balls(A, b, t[()], closed[()]))
     except Undecided:
-        A, b, c, t, _ = map(Term, tree.args)
+        A, b, t, _ = map(Term, tree.args)
         z = fresh(m.normal(*b.shape), tree)
         relation = Term.__le__ if closed[()] == 1 else Term.__lt__
-        return ev.trial.ball(ev, m.prob(relation(t - c, z @ (A @ z + b))).node)
+        return ev.trial.ball(ev, m.prob(relation(t, z @ (A @ z + b))).node)
 
 
 _RULES: dict[str, Rule] = {

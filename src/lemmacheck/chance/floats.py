@@ -14,8 +14,8 @@ from lemmacheck.chance import costs, quadratic
 from lemmacheck.chance.trees import averages
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.evaluate.floats import kernels
-from lemmacheck.evaluate.floats.margins import TIE
-from lemmacheck.evaluate.interpreter import Interpreter, Rule, eager, flat
+from lemmacheck.evaluate.floats.margins import TIE, term_size
+from lemmacheck.evaluate.interpreter import Interpreter, Rule, flat
 from lemmacheck.language import Node, apply
 
 if TYPE_CHECKING:
@@ -88,6 +88,10 @@ def _estimate(ev: ChanceFloats, tree: Node) -> Estimate:
     return found
 
 
+def _quadratic_tail(ev: Floats, tree: Node) -> Array:
+    return quadratic.in_floats(*map(ev, tree.args), term_size(ev, tree.args[1]) + term_size(ev, tree.args[2]))
+
+
 def _cautious(ev: ChanceFloats, relation: Node) -> Array:
     margin: Array = Floats.rules[relation.op](ev, relation)
     doubtful = sorted(_averages_in(relation) & ev.sampled, key=lambda tree: tree.digest)
@@ -118,7 +122,7 @@ _RULES: dict[str, Rule] = {
     "observed": _observed,
     "attempt": lambda ev, t: ev(t.args[0]),
     "held_over": held,
-    "quadratic_tail": eager(quadratic.in_floats),
+    "quadratic_tail": _quadratic_tail,
     **dict.fromkeys(("<", "<=", "==", "<<"), _cautious),
 }
 

@@ -84,27 +84,31 @@ class Chance(Meaning):
             seen = self._read(point, precisions[:1], trial, "plausible")
             if not trial.evidence and seen.outcome in _UNSETTLED and precisions[1:]:
                 seen = self._read(point, precisions[1:], trial, "plausible")
-            if not trial.evidence or seen.outcome not in (Outcome.FAILS, *_UNSETTLED):
+            if not trial.evidence:
                 return seen
-            if seen.outcome is not Outcome.FAILS and samples >= self._patience(point):
-                return Judgement(Outcome.TIED if all(trial.evidence.values()) else Outcome.UNDECIDED)
             if seen.outcome is Outcome.FAILS and self._confirms(point, precisions[:1], trial):
                 remark = f"confirmed on a fresh sample of {trial.drawn:,}, at error level {self._stated_level:g}"
                 return Judgement(Outcome.FAILS, evidence="statistical", remark=f"A counterexample, {remark}.")
+            margin, sampled = self._in_floats(point)
+            if math.isnan(margin) and not sampled:  # an integral that may diverge, which no sample can tell
+                return Judgement(Outcome.UNDECIDED)
+            # What a smaller sample suspected, a large one dismisses. What quadrature suspects, none does.
+            suspected = seen.outcome in _UNSETTLED and margin > _NOISE
+            if seen.outcome is not Outcome.FAILS and not (suspected and (not sampled or samples < _SAMPLES[-2])):
+                return seen
             if trial.drawn < samples / 2:
                 break
+        if seen.outcome is not Outcome.FAILS and sampled:
+            return seen
         remark = f"A violation is suspected, but no valid test confirms it on a sample of {trial.drawn:,}."
-        suspected = seen.outcome is Outcome.FAILS or self._patience(point) == math.inf
-        return Judgement(Outcome.UNDECIDED, remark=remark) if suspected else Judgement(Outcome.TIED)
+        return Judgement(Outcome.UNDECIDED, remark=remark)
 
-    def _patience(self, point: Point) -> float:
-        """How large a sample must be to dismiss what floats suspect. None can, if they did not sample."""
-        values = {symbol: entrywise(arb)(value).astype(float) for symbol, value in point.values.items()}
-        ev = ChanceFloats(point.sizes, values, point.choice, seed=self._seed, reach=Reach())
+    def _in_floats(self, point: Point) -> tuple[float, bool]:
+        """The margin of the goal, and whether it came from a sample."""
         with np.errstate(all="ignore"):
-            if not ev.margin(self.proposition.goal)[0] > _NOISE:
-                return 0
-        return _SAMPLES[-2] if ev.sampled else math.inf
+            values = {symbol: entrywise(arb)(value).astype(float) for symbol, value in point.values.items()}
+            ev = ChanceFloats(point.sizes, values, point.choice, seed=self._seed, reach=Reach())
+            return float(ev.margin(self.proposition.goal)[0]), bool(ev.sampled)
 
     def _read(self, point: Point, precisions: tuple[int, ...], trial: Trial, reading: Reading) -> Judgement:
         trial.reading = reading

@@ -143,7 +143,7 @@ def _binomial(n: Term, p: Term) -> Law:
 def _poisson(rate: Term) -> Law:
     return Law(
         (0, m.inf),
-        lambda k: rate**k / m.factorial(k) * m.exp(-rate),
+        lambda k: m.exp(m.xlogy(k, rate) - m.lgamma(k + 1) - rate),
         lambda k: m.gammaincc(k + 1, rate),
         lambda k: m.gammainc(k + 1, rate),
         lambda r: rate,

@@ -17,24 +17,20 @@ _STEP, _NODES, _BEND = 0.125, 200, 0.5  # of the contour
 _FAR = 10**4  # squared standard deviations, beyond which no probability of interest lies
 
 
-def in_floats(A: Array, b: Array, c: Array, t: Array, closed: Array) -> Array:
-    """NaN where the constants are so large that their rounding would decide."""
+def in_floats(A: Array, b: Array, t: Array, closed: Array, terms: Array) -> Array:
+    """NaN where b and t are what is left of `terms` so large that rounding would decide."""
     from scipy import special
 
-    cases = np.broadcast_shapes(A.shape[2:], b.shape[1:], c.shape, t.shape)
+    cases = np.broadcast_shapes(A.shape[2:], b.shape[1:], t.shape, terms.shape)
     size = np.maximum(kernels.largest(A), np.abs(b).max(0)) + 1e-300
-    A, b, t = (
-        A / size,
-        b / size,
-        np.where(np.abs(c) * _ROUNDING > 1e-4 * (size + np.abs(t - c)), np.nan, t - c) / size,
-    )
+    A, b, t = A / size, b / size, np.where(terms * _ROUNDING > size + np.abs(t), np.nan, t) / size
     trace, squares = np.trace(A), (A * A).sum((0, 1))
     unit, slope = squares / trace, np.sqrt((b * b).sum(0))
     half_rank, x = np.round(trace / unit) / 2, np.maximum(t / unit, 0) / 2
     chisquare = np.where(unit > 0, special.gammaincc(half_rank, x), special.gammainc(half_rank, x))
     flat = np.where(slope > 0, special.ndtr(-t / slope), np.where(t == 0, closed, (t < 0) + 0 * t))
     tail = np.array(np.broadcast_to(np.where(squares == 0, flat, chisquare), cases))
-    is_projector = kernels.largest(product(A, A) - unit * A) <= _ROUNDING * unit**2
+    is_projector = kernels.largest(product(A, A) - unit * A) <= _ROUNDING * squares
     general = np.broadcast_to(
         (squares > 0) & ~np.isnan(t) & ~(is_projector & (slope**2 <= _ROUNDING * unit**2)), cases
     )
@@ -91,7 +87,7 @@ def in_balls(A: Array, b: Array, t: Real, closed: Real) -> Real:
     # An eigenvalue e of A / unit has abs(e * (e - 1)) <= residual, so it lies within twice that of 0 or 1.
     residual = arb(_squared_length(linear.product(A, A) - A * np.array(unit)) / unit**4).abs_upper().sqrt()
     error = 2 * residual + arb(slope / (unit * unit)).abs_upper().sqrt()
-    if not error * len(A) < 2.0**-40 or (rank := (trace / unit + arb(0, 0.25)).unique_fmpz()) is None:
+    if not error * len(A) < 2.0**-40 or not (rank := (trace / unit + arb(0, 0.25)).unique_fmpz()):
         raise Undecided
     far = arb(_FAR * (len(A) + 1)) + 4 * arb(t / unit).abs_upper()
     level = (t / unit + arb(0, (error * far).abs_upper())) / 2

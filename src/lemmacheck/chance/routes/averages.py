@@ -12,12 +12,12 @@ from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes import means, tails
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
+from lemmacheck.chance.routes.jumps import has_unseen_jumps, two_sided
 from lemmacheck.chance.routes.summaries import alike, one_entry, order_statistic, summarised
 from lemmacheck.chance.trees import averages, bound, entries, independent, over, randoms, replace
 from lemmacheck.language import IllFormed, Node, Statement, Term, apply, plain, rebuild, transform, walk
-from lemmacheck.language.calculus.forms import degrees
 from lemmacheck.language.terms import Operand, term
-from lemmacheck.language.tree import INF, ONE
+from lemmacheck.language.tree import INF, ONE, ZERO
 
 _LINEAR = frozenset({"neg", "sum", "T", "index", "diag", "vec", "flip", "cumsum"})
 _ADDITIVE = frozenset({"+", "-", "stack", "row", "block"})
@@ -32,7 +32,8 @@ def reduced(x: Node) -> Node:
         return m.indicator(Statement(x)).node if x.truth else x
     for route in _FOR_EVENTS if x.truth else _FOR_QUANTITIES:
         with suppress(NoRoute, IllFormed):  # the second, where a formula would pass a limit of the language
-            return _settled(plain(route(x).node), x)
+            if (result := route(x).node).shape == x.shape:
+                return _settled(plain(result), x)
     return apply("prob" if x.truth else "expect", x)
 
 
@@ -49,6 +50,10 @@ def _mean(x: Term | Statement) -> Term:
 def _left(result: Node, x: Node) -> int:
     """How many averages a route has left to sampling."""
     return len(set(averages(result)) - set(averages(x)))
+
+
+def _is_costly(tree: Node, at: Term) -> bool:
+    return any(part.op in _COSTLY and at.node in part.free for part in walk(tree))
 
 
 def _polynomial(x: Node) -> Term:
@@ -81,11 +86,10 @@ def _linear(x: Node) -> Term:
         result = rebuild(x, [reduced(arg) for arg in args])
     elif x.op == "/" and independent(*args) and args[0] is not ONE:
         result = (Term(reduced(args[0])) * _mean(1 / Term(args[1]))).node
-    elif x.op == "where" and all(independent(args[0], arg) for arg in args[1:]):
-        yes, no, then, otherwise = (Term(reduced(part)) for part in (args[0], apply("not", args[0]), *args[1:]))
-        result = (
-            m.where(yes > 0, yes * then, 0) + m.where(no > 0, no * otherwise, 0) + m.zeros(*Term(x).shape)
-        ).node
+    elif x.op == "where" and not args[0].is_random:
+        result = rebuild(x, [args[0], *map(reduced, args[1:])])
+    elif x.op == "where" and args[2] is ZERO and independent(*args[:2]):
+        result = _weighted(Term(reduced(args[0])), reduced(args[1]))
     elif x.op == "maximum" and all(arg.is_random for arg in args):
         a, b = map(Term, args)
         result = reduced(((a + b + abs(a - b)) / 2).node)
@@ -113,38 +117,15 @@ def _one_by_one(x: Node) -> Term:
         known = law(symbol)
         lo, hi = known.support
         finite = known.integer and not (isinstance(hi, Term) and hi.node is INF)
-        at = bound((m.range(hi + 1 if finite else m.inf) if known.integer else m.real(lo, hi)).node, symbol)
+        at = bound((m.range(hi + 1 if finite else m.inf) if known.integer else m.real(lo, hi)).node, x)
         rest = replace(x, {symbol: at.node})
         inner = reduced(rest)
-        if finite and (not _left(inner, x) or symbol.domain.op == "bernoulli"):
+        if symbol.domain.op == "bernoulli" or (finite and not _left(inner, x)):
             return Term(over("sum", at, _weighted(known.density(at), inner)))
-        costly = any(part.op in _COSTLY and at.node in part.free for part in walk(inner))
-        jumps = not (rest.is_random or known.integer) and _jumps_unseen(inner := _two_sided(inner), at.node)
-        if not (_left(inner, x) or costly or jumps):
+        jumps = not (rest.is_random or known.integer) and has_unseen_jumps(inner := two_sided(inner), at.node)
+        if not (_left(inner, x) or _is_costly(inner, at) or jumps):
             return Term(over("series" if known.integer else "integral", at, (known.density(at) * Term(inner)).node))
     raise NoRoute
-
-
-def _two_sided(tree: Node) -> Node:
-    """A bound on a size or a square, as two bounds on the thing itself."""
-
-    def rule(part: Node) -> Node:
-        for k, side in enumerate(part.args if part.op in ("<", "<=") else ()):
-            if not side.shape and (side.op == "abs" or (side.op == "*" and side.args[0] is side.args[1])):
-                end = Term(part.args[1 - k])
-                end = end if side.op == "abs" else m.sign(end) * m.sqrt(abs(end))
-                pairs = [(y, end.node)[:: -1 if k else 1] for y in (side.args[0], apply("neg", side.args[0]))]
-                return apply("or" if k else "and", *(apply(part.op, *pair) for pair in pairs))
-        return part
-
-    return transform(tree, rule)
-
-
-def _jumps_unseen(tree: Node, at: Node) -> bool:
-    """Quadrature finds a jump only where a line crosses a threshold."""
-    moving = [part for part in walk(tree) if at in part.free]
-    sides = (side for part in moving if part.op in ("<", "<=", "sign") for side in part.args)
-    return any(part.op == "floor" for part in moving) or any(max(degrees(side, at) or [2]) > 1 for side in sides)
 
 
 def _weighted(mass: Operand, value: Node) -> Node:
@@ -158,7 +139,7 @@ def _extreme(x: Node) -> Term:
     for part in walk(x):
         if part.is_random and (found := order_statistic(part)):
             interval, density = found
-            at = bound(interval.node, part)
+            at = bound(interval.node, x)
             if not (rest := replace(x, {part: at.node})).is_random:
                 return Term(over("integral", at, (density(at) * Term(rest)).node))
     raise NoRoute
@@ -191,7 +172,7 @@ def enumerated(x: Node) -> tuple[Node, Node] | None:
         values[coin] = m.mod(m.floor(rest / 2 ** _positions(coin)), 2)
         rest = m.floor(rest / 2 ** entries(coin))
     inner = reduced(replace(x, {coin: bits.node for coin, bits in values.items()}))
-    if _left(inner, x):
+    if _left(inner, x) or _is_costly(inner, outcome):
         return None
     mass = m.prod(_mass(Term(coin.domain.args[0]), m.sum(bits), entries(coin)) for coin, bits in values.items())
     return number.node, plain(over("sum", outcome, _weighted(mass, inner)))

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.laws import law
-from lemmacheck.chance.routes import polynomials
+from lemmacheck.chance.routes import moments, polynomials
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.normals import quadratic
 from lemmacheck.chance.routes.summaries import are_normal
@@ -23,7 +23,7 @@ def polynomial(x: Node) -> Term:
     symbols = frozenset(s for s in leaves(x) if polynomials.degree(x, frozenset([s])) < math.inf)
     if not symbols:
         raise NoRoute
-    return polynomials.mean(x, symbols)
+    return moments.mean(x, symbols)
 
 
 def radial(x: Node) -> Iterator[Term]:
@@ -41,7 +41,7 @@ def radial(x: Node) -> Iterator[Term]:
         raise NoRoute
     for d in range(int(highest) + 1):
         biased = 2 * fresh(m.gamma_law((entries(z) + d) / 2, 1), x)
-        yield Term(replace(polynomials.mean(rest, symbols, d).node, {length: biased.node}))
+        yield Term(replace(moments.mean(rest, symbols, d).node, {length: biased.node}))
 
 
 def exponential(x: Node) -> tuple[Term, Term]:

@@ -13,8 +13,8 @@ from lemmacheck.language import Node, Term
 from lemmacheck.language.registry import operation
 from lemmacheck.language.terms import term
 
-# P(z'Az + b'z + c > t) for a symmetric A. If the last argument is 1, equality counts too.
-quadratic_tail = operation("quadratic_tail", lambda A, b, c, t, closed: ())
+# P(z'Az + b'z > t) for a symmetric A. If the last argument is 1, equality counts too.
+quadratic_tail = operation("quadratic_tail", lambda A, b, t, closed: ())
 
 
 @dataclass(frozen=True)

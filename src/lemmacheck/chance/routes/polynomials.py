@@ -1,7 +1,7 @@
 """Random arrays as polynomials in independent entries, for every size at once.
 
 A monomial is a product of indexed factors, as in `einsum`. Indices below the number of axes are the entry's own, and
-the others are summed. Its mean is a sum over the ways to group its random factors, with a cumulant for each group.
+the others are summed.
 """
 
 from __future__ import annotations
@@ -9,13 +9,12 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes.contraction import Factor, NoRoute, contract, total
-from lemmacheck.chance.trees import folded, over, provided
+from lemmacheck.chance.trees import over, provided
 from lemmacheck.language import IllFormed, Node, Term, apply, number, sizes, walk
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
@@ -25,11 +24,11 @@ Polynomial = dict[Monomial, Fraction]
 Symbols = frozenset[Node]
 
 _MOST_TERMS = 2000
-_MOST_GROUPINGS = 20_000
+MOST_PRODUCTS = 20_000
 _HIGHEST_POWER = 16
 
 
-def _collected(terms: Iterable[tuple[Sequence[Factor], Fraction]], axes: int) -> Polynomial:
+def collected(terms: Iterable[tuple[Sequence[Factor], Fraction]], axes: int) -> Polynomial:
     """Like terms together. Sorting the factors and renaming the summed indices makes most of them look alike."""
     found: Polynomial = {}
     for factors, c in terms:
@@ -50,10 +49,10 @@ def _product(axes: int, *parts: tuple[Polynomial, Sequence[int]]) -> Polynomial:
         apart = 1000 * (position + 1)
         return [(x, tuple(own[i] if i < len(own) else apart + i for i in indices)) for x, indices in monomial]
 
-    if math.prod(len(p) for p, _ in parts) > _MOST_GROUPINGS:
+    if math.prod(len(p) for p, _ in parts) > MOST_PRODUCTS:
         raise NoRoute
     choices = itertools.product(*(p.items() for p, _ in parts))
-    return _collected(
+    return collected(
         (
             (
                 [f for k, (monomial, _) in enumerate(choice) for f in renamed(k, monomial)],
@@ -73,14 +72,14 @@ def _atom(tree: Node) -> Polynomial:
 
 def _sum(tree: Node, parts: Iterable[Polynomial], symbols: Symbols) -> Polynomial:
     """Fixed terms become one factor, so that they cancel before they are multiplied and not after."""
-    found = _collected((item for part in parts for item in part.items()), len(tree.shape))
-    fixed = {key: c for key, c in found.items() if not _drawn(key, symbols)}
+    found = collected((item for part in parts for item in part.items()), len(tree.shape))
+    fixed = {key: c for key, c in found.items() if not drawn_in(key, symbols)}
     if len(fixed) < 2:
         return found
     return {key: c for key, c in found.items() if key not in fixed} | _atom(written(fixed, tree.shape).node)
 
 
-def _drawn(monomial: Monomial, symbols: Symbols) -> list[Factor]:
+def drawn_in(monomial: Monomial, symbols: Symbols) -> list[Factor]:
     return [factor for factor in monomial if factor[0] in symbols]
 
 
@@ -170,13 +169,13 @@ def _by_rounds(index: Node, body: Polynomial, axes: int) -> Polynomial:
 
     start, stop, _ = map(Term, index.domain.args)
     every = m.ones(m.maximum(stop - start, 0)).node, (0,)
-    return _collected((([every, *itertools.starmap(stacked, key)], c) for key, c in body.items()), axes + 1)
+    return collected((([every, *itertools.starmap(stacked, key)], c) for key, c in body.items()), axes + 1)
 
 
 def degree(tree: Node, symbols: Symbols) -> float:
     """The degree of a tree in some symbols, and infinity if it is no polynomial that can be written out."""
     try:
-        return max((len(_drawn(key, symbols)) for key in _expanded(tree, symbols)), default=0)
+        return max((len(drawn_in(key, symbols)) for key in _expanded(tree, symbols)), default=0)
     except NoRoute:
         return math.inf
 
@@ -190,71 +189,21 @@ def coefficient(tree: Node, symbols: Symbols, *taken: Node) -> Term:
     shape = tuple(axis for symbol in taken for axis in symbol.shape)
     terms = []
     for key, c in _expanded(tree, symbols).items():
-        if [x for x, _ in _drawn(key, symbols)] == list(taken):
-            indices = [i for _, own in _drawn(key, symbols) for i in own]
+        if [x for x, _ in drawn_in(key, symbols)] == list(taken):
+            indices = [i for _, own in drawn_in(key, symbols) for i in own]
             names = {i: indices.index(i) for i in indices}
             fixed = [(x, tuple(names.get(i, i + len(shape)) for i in own)) for x, own in key if x not in symbols]
             fixed += [(m.ones(Term(axis)).node, (k,)) for k, axis in enumerate(shape)]
             fixed += [(m.eye(Term(shape[k])).node, (names[i], k)) for k, i in enumerate(indices) if names[i] != k]
             terms.append((fixed, c))
-    return _guarded(written(_collected(terms, len(shape)), shape), _of_degree(tree, symbols, len(taken)), symbols)
+    return guarded(written(collected(terms, len(shape)), shape), of_degree(tree, symbols, len(taken)))
 
 
-@functools.lru_cache(maxsize=1024)
-def _moment(symbol: Node, r: int) -> Term:
-    cumulants = ((k, folded(term(law(symbol).cumulant(k)))) for k in range(1, r + 1))
-    parts = [
-        (c * _moment(symbol, r - k), Fraction(math.comb(r - 1, k - 1))) for k, c in cumulants if c.node is not ZERO
-    ]
-    return folded(total(parts, ())) if r else term(1)
+def of_degree(tree: Node, symbols: Symbols, only: int | None) -> Polynomial:
+    return {key: c for key, c in _expanded(tree, symbols).items() if only in (None, len(drawn_in(key, symbols)))}
 
 
-def _groupings(drawn: list[Factor]) -> Iterator[list[tuple[Node, list[Factor]]]]:
-    """Each way to split random factors into groups of one symbol, with the weight of each group."""
-    if not drawn:
-        yield []
-        return
-    first, *rest = drawn
-    symbol, twins = first[0], [k for k, factor in enumerate(rest) if factor[0] is first[0]]
-    for size in range(len(twins) + 1) if symbol.shape else [len(twins)]:
-        weight = folded(term(law(symbol).cumulant(size + 1))) if symbol.shape else _moment(symbol, size + 1)
-        for chosen in itertools.combinations(twins, size) if weight.node is not ZERO else ():
-            group = weight.node, [first, *(rest[k] for k in chosen)]
-            for others in _groupings([factor for k, factor in enumerate(rest) if k not in chosen]):
-                yield [group, *others]
-
-
-def _averaged(key: Monomial, c: Fraction, symbols: Symbols, axes: int) -> Iterator[tuple[list[Factor], Fraction]]:
-    """Within a group all indices agree. Two of the entry's own are tied by the identity."""
-    for grouping in _groupings(_drawn(key, symbols)):
-        factors, weight = [factor for factor in key if factor[0] not in symbols], c
-        same: dict[int, int] = {}
-        for cumulant, group in grouping:
-            value = sizes.constant(cumulant)
-            weight, factors = weight * (value or 1), factors + [(cumulant, ())] * (value is None)
-            for length, *indices in zip(group[0][0].shape, *(own for _, own in group), strict=True):
-                first, *others = sorted({same.get(i, i) for i in indices})
-                factors += [(m.ones(Term(length)).node, (first,))]
-                factors += [(m.eye(Term(length)).node, (first, i)) for i in others if i < axes]
-                merged = {i: first for i in others if i >= axes}
-                same = {i: merged.get(j, j) for i, j in same.items()} | merged
-        yield [(x, tuple(same.get(i, i) for i in own)) for x, own in factors], weight
-
-
-def mean(tree: Node, symbols: Symbols, only: int | None = None) -> Term:
-    """The mean of a polynomial, or `only` of its terms of one degree, over some of its symbols."""
-    axes, chosen = len(tree.shape), _of_degree(tree, symbols, only)
-    terms = (t for key, c in chosen.items() for t in _averaged(key, c, symbols, axes))
-    if len(listed := list(itertools.islice(terms, _MOST_GROUPINGS))) == _MOST_GROUPINGS:
-        raise NoRoute
-    return _guarded(written(_collected(listed, axes), tree.shape), chosen, symbols)
-
-
-def _of_degree(tree: Node, symbols: Symbols, only: int | None) -> Polynomial:
-    return {key: c for key, c in _expanded(tree, symbols).items() if only in (None, len(_drawn(key, symbols)))}
-
-
-def _guarded(value: Term, polynomial: Polynomial, symbols: Symbols) -> Term:
+def guarded(value: Term, polynomial: Polynomial) -> Term:
     """A factor that has dropped out may still leave the whole undefined."""
     kept = set(walk(value.node))
     for x in dict.fromkeys(x for key in polynomial for x, _ in key):

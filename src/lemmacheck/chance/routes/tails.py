@@ -129,7 +129,7 @@ def chance(y: Node, ray: Ray) -> Term:
         if shorter := summarised(y):
             return chance(regrouped(shorter), ray)
     form = quadratic(y)
-    return quadratic_tail(*(x if ray.upper else -x for x in (form.A, form.b, form.c, ray.end)), int(ray.closed))
+    return quadratic_tail(*(x if ray.upper else -x for x in (form.A, form.b, ray.end - form.c)), int(ray.closed))
 
 
 def _known(symbol: Node, ray: Ray) -> Term:

@@ -38,6 +38,8 @@ def curve(y: Node, counts: tuple[tuple[Node, int], ...], seed: int, samples: int
         drawn = importance.sample(ev, y, proposal, rng, samples)
         values = drawn.ev(y)[:, 0]
         if np.isnan(values).any():
+            if pieces:  # so far out, floats have overflowed
+                break
             raise Undefined("the event is undefined with a positive probability")
         order = np.argsort(values)
         values, weights = values[order], np.exp(drawn.logs[order, 0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import gammaln
 from lemmacheck.chance.laws import parameters
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Undecided
+from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes, walk
 
 _SELECTING = frozenset({"neg", "abs", "T", "index", "max", "sort", "flip", "vec", "diag", "stack", "row", "block"})
@@ -59,12 +60,17 @@ def _is_whole(tree: Node) -> bool:
 
 
 class Growth:
-    def __init__(self, fixed: Callable[[Node], tuple[float, float]], counts: dict[Node, int]) -> None:
-        """`fixed` gives the least and the largest entry of a part that is not random."""
-        self.fixed, self.counts = fixed, counts
+    def __init__(
+        self, fixed: Callable[[Node], tuple[float, float]], counts: Mapping[Node, int], scope: frozenset[Node]
+    ) -> None:
+        """`fixed` gives the least and the largest entry of a part that is neither random nor inside a loop."""
+        self.fixed, self.counts, self.scope = fixed, counts, scope
+
+    def _is_fixed(self, x: Node) -> bool:
+        return not x.is_random and x.free <= self.scope
 
     def __call__(self, x: Node) -> Bound:  # noqa: C901
-        if not x.is_random:
+        if self._is_fixed(x):
             return Bound(max(map(abs, self.fixed(x))))
         if x.op == "random":
             most = self.fixed(x.domain.args[0])[1] if x.domain.op == "binomial" else 1
@@ -91,12 +97,17 @@ class Growth:
             case "sqrt" | "floor":
                 a = self(args[0])
                 return Bound(math.sqrt(a.factor), a.power / 2) if x.op == "sqrt" else Bound(a.factor + 1, a.power)
-            case "**" if not args[1].is_random and self.fixed(args[1])[0] >= 0:
+            case "**" if self._is_fixed(args[1]) and self.fixed(args[1])[0] >= 0:
                 a, p = self(args[0]), self.fixed(args[1])[1]
                 return Bound(max(a.factor, 1) ** p, a.power * p)
             case "prod" | "det":
                 a, n = self(args[0]), math.prod(self._shape(args[0])[: 1 if x.op == "det" else None])
                 return Bound((a.factor * (math.sqrt(n) if x.op == "det" else 1)) ** n, a.power * n)
+            case "sum_over" | "max_over" | "stack_over" if is_vectorised(x):
+                rounds = sum(map(self._size, args[0].domain.args[:2]))
+                return self._times(args[1], rounds if x.op == "sum_over" else 1)
+            case "bound" if x.domain.op == "range":
+                return Bound(max(map(self._size, x.domain.args[:2])))
             case "rank":
                 return Bound(min(self._shape(args[0])))
             case "exp" if args[0].op == "neg" and facts.is_nonnegative(args[0].args[0]):
@@ -113,13 +124,16 @@ class Growth:
     def _shape(self, x: Node) -> tuple[int, ...]:
         return sizes.dimensions(x, self.counts)
 
+    def _size(self, count: Node) -> float:
+        return self(count).factor
+
     def _times(self, x: Node, factor: float) -> Bound:
         a = self(x)
         return Bound(a.factor * factor, a.power)
 
     def _least(self, x: Node) -> float:
         """A lower bound on each entry."""
-        if not x.is_random:
+        if self._is_fixed(x):
             return self.fixed(x)[0]
         if x.op == "+":
             return sum(map(self._least, x.args))
