@@ -76,9 +76,8 @@ def planted(questions: list[Question], count: int) -> None:
             for row in (kind, "all"):
                 outcomes[row]["found" if verdict.is_error else "still true" if verdict.holds else "missed"] += 1
     for kind, outcome in sorted(outcomes.items()):
-        print(
-            f"planted {kind:10} {outcome['found'] / max(outcome['found'] + outcome['missed'], 1):4.0%}  {dict(outcome)}"
-        )
+        share = outcome["found"] / max(outcome["found"] + outcome["missed"], 1)
+        print(f"planted {kind:10} {share:4.0%}  {dict(outcome)}")
 
 
 def main(folder: Path, count: int) -> None:
@@ -89,9 +88,7 @@ def main(folder: Path, count: int) -> None:
         if result.verdict.is_error:
             print(f"{result.claim.file}:{result.claim.line}: {result.verdict}: {result.reason}")
     coverage(folder, results)
-    print(
-        f"{first:.1f} CPU seconds, {1000 * first / len(results):.0f} ms a link; {again:.1f} s when nothing has changed"
-    )
+    print(f"{first:.1f} CPU seconds, {1000 * first / len(results):.0f} ms a link; {again:.1f} s unchanged")
     planted([q for q, result in zip(course.questions, results, strict=True) if q and result.verdict.holds], count)
 
 

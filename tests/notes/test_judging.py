@@ -40,11 +40,11 @@ For $|r| < 1$, \[ \sum_{k=0}^\infty r^k = \frac{1}{1 <<-|+>> r}. \]
 \[ \log \prod_{i=1}^n \lambda e^{-\lambda x_i} = n \log \lambda <<-|+>> \lambda \sum_{i=1}^n x_i \]
 \begin{align*} a x + b y &= c y - d \\ (b - c) y &= -d <<-|+>> a x \end{align*}
 Let $A = \begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix}$. Then $\det(A - tI) = t^2 - 5t + <<5|6>>$.
-\[ \begin{bmatrix} 1 & 2 \\ 0 & 1 \end{bmatrix} \begin{bmatrix} 3 \\ 1 \end{bmatrix} = \begin{bmatrix} <<5|4>> \\ 1 \end{bmatrix} \]
+$\begin{bmatrix}1&2\end{bmatrix} \begin{bmatrix}1&2\\0&1\end{bmatrix} = \begin{bmatrix}1&<<4|3>>\end{bmatrix}$
 \[ (A + uv^T)^{-1} = A^{-1} - \frac{A^{-1} u v^T A^{-1}}{1 <<+|->> v^T A^{-1} u} \]
 Let $Q$ be an orthogonal matrix. Then $\|Qx - Qy\|_2^2 = \|x <<-|+>> y\|_2^2$.
 Let $S$ be symmetric. Then \[ \max_{\|v\| = 1} v^T S v = \lambda_{<<\max|\min>>}(S). \]
-Put $x_{t+1} = x_t - \eta g_t$. Then \[ \|x_{t+1} - x^*\|^2 = \|x_t - x^*\|^2 - <<2|>>\eta g_t^\top (x_t - x^*) + \eta^2 \|g_t\|^2 \]
+Put $x_{t+1} = x_t - h g$. Then $\|x_{t+1}-x^*\|^2 = \|x_t-x^*\|^2 - <<2|>>h g^T (x_t-x^*) + h^2 \|g\|^2$.
 \[ \|\mathbf{A}\|_F^2 = <<|2>> \sum_{i=1}^m \sum_{j=1}^n A_{ij}^2 \]
 \[ \binom{n}{k} <<+|->> \binom{n}{k+1} = \binom{n+1}{k+1} \]
 \[ \int g(x) (x - m)^2 dx = \int x^2 g(x) dx - <<2|>> m \int x g(x) dx + m^2 \int g(x) dx \]

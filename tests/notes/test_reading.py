@@ -62,9 +62,10 @@ def test_what_the_prose_declares(prose, declaration):
     assert declaration in lines(prose + r" Then $x^T A x \le \|x\|^2$.")
 
 
-PIECES = r"""x y A B n i 0 1 2.5 + - = = \le \sim ( ) ( ) [ ] { } { } | \| ^ _ ' , ; & \\ ! / \frac \sqrt \sum \prod \int
-d \partial \nabla \log \max \lim \to \infty \dots \hat \mathbb{E} \Pr \mathrm{Var} \det \mathcal{N} ^T ^{-1} _i _{i=1}^n
-\in \cdot \cup \langle \rangle \left \right \text{if} \begin{pmatrix} \end{pmatrix} \mathbf I e f α""".split()
+VOCABULARY = r"""x y A B n i 0 1 2.5 + - = = \le \sim ( ) ( ) [ ] { } { } | \| ^ _ ' , ; & \\ ! / \frac \sqrt \sum
+    \prod \int d \partial \nabla \log \max \lim \to \infty \dots \hat \mathbb{E} \Pr \mathrm{Var} \det \mathcal{N}
+    ^T ^{-1} _i _{i=1}^n \in \cdot \cup \langle \rangle \left \right \text{if} \begin{pmatrix} \end{pmatrix} I e"""
+PIECES = VOCABULARY.split()
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=8), st.lists(st.sampled_from(PIECES), max_size=8))

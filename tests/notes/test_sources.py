@@ -31,7 +31,8 @@ def test_macros(write, definition, use, meaning):
 
 
 def test_a_link_stands_at_the_line_of_its_sign_even_inside_a_macro(write):
-    text = "\\newcommand{\\al}[1]{\\begin{align}#1\\end{align}}\n\\al{a\n &= b \\\\ % = x\n & \\quad + c\n \\\\ &\\le d}"
+    text = "\\newcommand{\\al}[1]{\\begin{align}#1\\end{align}}\n"
+    text += "\\al{a\n &= b \\\\ % = x\n & \\quad + c\n \\\\ &\\le d}"
     assert found(write(text)) == [(3, "a=b+c"), (5, r"b+c\led")]
 
 

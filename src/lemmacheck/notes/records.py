@@ -42,8 +42,10 @@ class Answers:
         """A kept result. That of a refutation lacks its witness, which is never taken on trust."""
         with suppress(ValueError, TypeError, KeyError):
             entry = self.entries[key] = self.entries.pop(key)
-            proof = Proof(tuple(Step(*step) for step in entry["proof"])) if entry["proof"] else None
-            fields = {name: tuple(v) if isinstance(v := entry[name], list) else v for name in _COPIED}
+            proof = Proof(tuple(Step(*step) for step in entry["proof"]), None) if entry["proof"] else None
+            fields: dict[str, Any] = {
+                name: tuple(v) if isinstance(v := entry[name], list) else v for name in _COPIED
+            }
             return Result(claim=Claim(text=entry["text"]), verdict=Verdict(entry["verdict"]), proof=proof, **fields)
         return None
 

@@ -9,7 +9,8 @@ from lemmacheck.notes.formulas.tree import Node
 from lemmacheck.notes.sources.tokens import tokenize
 
 _LAWS = {
-    "normal": "n normal gaussian norm mvn", "gamma": "gam gamma ga", "beta": "bet beta", "binomial": "bin binom binomial",
+    "normal": "n normal gaussian norm mvn", "gamma": "gam gamma ga", "beta": "bet beta",
+    "binomial": "bin binom binomial",
     "bernoulli": "bern ber bernoulli", "poisson": "poi pois poiss poisson", "exponential": "exp expo exponential",
     "uniform": "u unif uniform", "laplace": "lap laplace",
 }  # fmt: skip

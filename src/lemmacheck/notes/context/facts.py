@@ -9,6 +9,7 @@ from lemmacheck.notes.formulas.tree import NOTHING, Node
 
 Kind = Literal["shape", "rank", "trait", "bound", "law", "definition", "hypothesis"]
 INDICES = {"i", "j", "k", "l", "t", "ell", "idx"}
+ANY_INDEX = Node("sym", (), "i")
 SIZES = ("n", "d", "p", "m", "k", "N", "D", "M", "K", "r")
 
 

@@ -85,6 +85,11 @@ def _premises(statement: Statement, link: Node, earlier: list[tuple[Statement, N
     return tuple(found[:MAX_PREMISES])
 
 
+def _is_above(other: Statement, statement: Statement) -> bool:
+    is_beside = other.chain.signs[-1].line == statement.chain.signs[0].line and not statement.before.endswith("§")
+    return other.display and statement.display and not is_beside
+
+
 def _is_lone(side: Node) -> bool:
     """An equation with such a side says nothing about the other one."""
     return side.op in ("apply", "derivative", "gradient") or (notation.is_head(side) and side.stem != "I")
@@ -182,7 +187,7 @@ class _Context:
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
             remark=statement.chain.remarks.get(step, "").strip(" ,."),
             premises=premises,
-            above=next((relation for other, relation in earlier[-1:] if other.display and statement.display), None),
+            above=next((relation for other, relation in earlier[-1:] if _is_above(other, statement)), None),
             repeats=any(relation.args == link.args for _, relation in earlier),
             introduced=self._introduced(statement),
         )
@@ -279,9 +284,9 @@ def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float
             return None
     elif (not 0 <= gap < MAX_GAP or source.part.block or key(fact.subject) in ("f", "g", "h")) and not same_block:
         return None
-    if fact.kind in ("definition", "law") and not fact.firm:
-        if _is_being_proved(source, at) or (gap < 0 and (source.sentence != at.sentence or source.display)):
-            return None  # A result is no evidence for the steps that lead to it.
+    is_later = gap < 0 and (source.sentence != at.sentence or source.display)
+    if fact.kind in ("definition", "law") and not fact.firm and (is_later or _is_being_proved(source, at)):
+        return None  # A result is no evidence for the steps that lead to it.
     if source.sentence == at.sentence:
         return abs(gap) / 100
     return gap if gap > 0 else 10 - 2 * gap

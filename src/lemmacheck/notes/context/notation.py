@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lemmacheck.notes.context.conventions import law_name
-from lemmacheck.notes.context.facts import INDICES, Fact, atoms, rank, trait
+from lemmacheck.notes.context.facts import ANY_INDEX, INDICES, Fact, atoms, rank, trait
 from lemmacheck.notes.context.outline import Statement, bold_symbols
 from lemmacheck.notes.context.prose import Role
 from lemmacheck.notes.formulas.tree import (
@@ -26,7 +26,6 @@ EQUALS = ("=", ":=", "=:", "\\equiv")
 FLIPPED = {"<": ">", ">": "<", "\\le": "\\ge", "\\ge": "\\le", "\\preceq": "\\succeq", "\\succeq": "\\preceq"}
 _DECOMPOSITION = re.compile(r"singular value dec|\bsvd\b|eigen-?(?:value )? ?dec|spectral (?:dec|theorem)|\bqr\b")
 _MATRIX_FUNCTIONS = ("trace", "det", "logdet", "rank", "pinv", "eigenvalue", "singular", "lam_max", "lam_min")
-_I = sym("i")
 
 
 def stated(statement: Statement, role: Role, listed: Sequence[Node]) -> Iterator[Fact]:
@@ -34,7 +33,7 @@ def stated(statement: Statement, role: Role, listed: Sequence[Node]) -> Iterator
     first = statement.sides[0]
     subjects = [*(node for node in listed if node != DOTS), first]
     if DOTS in listed and first.op == "sub":
-        subjects = [make("sub", first.args[0], _I)]
+        subjects = [make("sub", first.args[0], ANY_INDEX)]
     for step, link in statement.links():
         left, right = link.args
         if link.text == "\\in":
@@ -217,7 +216,7 @@ def _factors(node: Node) -> Iterator[Node]:
 def suggested(statement: Statement) -> Iterator[Fact]:
     """What the use of a symbol suggests: one that is transposed is no scalar, one that is averaged is random."""
     for name, has_subscript in bold_symbols(statement):
-        yield _array(make("sub", sym(name), _I) if has_subscript else sym(name))
+        yield _array(make("sub", sym(name), ANY_INDEX) if has_subscript else sym(name))
     for side in statement.sides:
         for node in side.walk():
             if node.args:

@@ -31,7 +31,8 @@ _TRAITS = {
     "centred": r"(?:zero|\b0)[ -]mean|mean[ -](?:zero|0\b)|\bcent(?:e?red)\b",
     # The symbol obeys a condition that the reader does not take in, so a failure says nothing against the notes.
     "special": r"eigen|singular v|solution|solves|minimi[sz]er|maximi[sz]er|optim|triangular|skew|stochastic"
-    r"|idempotent|binary|indicator|residual|complex|sub-?gaussian|bounded|orthogonal to|satisf|\broots?\b|nilpotent",
+    r"|idempotent|binary|indicator|residual|complex|sub-?gaussian"
+    r"|bounded|orthogonal to|satisf|\broots?\b|nilpotent",
 }
 _RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)", 2: r"\bmatri(?:x|ces)\b"}
 _TOPICS = {
@@ -57,9 +58,11 @@ _CONCLUDES = (
     r"|gives|yields|becomes|show|note that|recall|since|because|holds"
 )
 _CUES = re.compile(
-    r"(?P<defined>\blet(?:ting)?\b(?! us|'s)|\bwhere\b|\bdefin|\bdenot|\bwrit(?:e|ing)\b|\bput\b|\bcall|\btak(?:e|ing)\b"
+    r"(?P<defined>\blet(?:ting)?\b(?! us|'s)|\bwhere\b|\bdefin|\bdenot|\bwrit(?:e|ing)\b|\bput\b"
+    r"|\bcall|\btak(?:e|ing)\b"
     r"|\bcho(?:ose|osing)|\bsubstitut|\bset\b|\bconsider|\bintroduc|\bmodel\b)"
-    r"|(?P<assumed>\bif\b|\biff\b|\bassum|\bsuppos|such that|s\.t\.|subject to|\bwhen(?:ever)?\b|provided|satisf|\bsolv"
+    r"|(?P<assumed>\bif\b|\biff\b|\bassum|\bsuppos|such that|s\.t\.|subject to"
+    r"|\bwhen(?:ever)?\b|provided|satisf|\bsolv"
     r"|\bsetting\b|requir|condition\b|constraint|\bwant\b|\bneed\b|\bunless|\buntil|\bcase\b|to zero"
     r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
     rf"|(?P<asserted>{_CONCLUDES})"
@@ -67,17 +70,16 @@ _CUES = re.compile(
 _WARNING = r"\bfalse\b|\bwrong|incorrect|mistake|\btempt"
 _DOUBT = re.compile(
     r"\bnot\b|n't\b|\berror in|\bfails?\b|\bnever\b|whether|\?|contradict"
-    r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
+    r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p"
+    r"|for some|there (?:is|exist)"
     r"|sufficiently|large enough|up to|\bmod\b|only if|\biff\b|ignor|\bdrop"
 )
-_PLAIN_WORDS = set(
-    """let be is are for any all every each an the two three and then we have has it holds that following always
-    if suppose given with of by real valued square matrix matrices vector vectors scalar scalars number numbers
-    reals integer integers symmetric positive definite semidefinite semi psd orthogonal diagonal invertible
-    nonsingular unit nonnegative non negative random variable variables constant constants arbitrary general same independent
-    size dimension theorem lemma proposition corollary fact claim note recall identity inequality moreover also
-    furthermore finite variance variances mean in one""".split()
-)
+_PLAIN_WORDS = """let be is are for any all every each an the two three and then we have has it holds that following
+    always if suppose given with of by real valued square matrix matrices vector vectors scalar scalars number
+    numbers reals integer integers symmetric positive definite semidefinite semi psd orthogonal diagonal invertible
+    nonsingular unit nonnegative non negative random variable variables constant constants arbitrary general same
+    independent size dimension theorem lemma proposition corollary fact claim note recall identity inequality
+    moreover also furthermore finite variance variances mean in one"""
 
 
 def role(statement: Statement) -> Role:
@@ -104,7 +106,7 @@ def is_introduction(statement: Statement) -> bool:
 
 def is_plain(sentence: str) -> bool:
     """Whether the reader knows every word, so that no condition can hide in the sentence."""
-    return set(re.findall(r"[a-z]{2,}", sentence.lower())) <= _PLAIN_WORDS
+    return set(re.findall(r"[a-z]{2,}", sentence.lower())) <= set(_PLAIN_WORDS.split())
 
 
 def topics(sentence: str) -> set[str]:

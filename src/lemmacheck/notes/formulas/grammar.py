@@ -145,7 +145,9 @@ class Parser(Cursor):
             named = node.args[0] if node.op in ("prime", "pow") else node
             while named.op == "prime":
                 named = named.args[0]
-            if named.is_atom and self.peek() in ("(", "["):
+            if named.is_atom and (
+                self.peek() in ("(", "[") or (self.peek() == "\\{" and named.text in ("I", "ones", "P"))
+            ):
                 node = self.scripted(self.applied(node, named))
             return node
 
@@ -190,6 +192,8 @@ class Parser(Cursor):
         if base.op == "sym" and is_label and base.text not in ("I", "ones") and script[0] not in known.LETTERS:
             return sym(base.text + "_" + "".join(words))
         indices = self.items(script)
+        if base.text in ("I", "ones", "1") and indices[0].op in ("rel", "and", "set") and len(indices) == 1:
+            return call("indicator", indices[0])
         if len(indices) == 1 and all(letter(text) or text.isdigit() for text in script) and len(script) == 2:
             indices = [self.within([text]).primary() for text in script]
         return make("sub", base, *indices)

@@ -40,11 +40,13 @@ def named_function(head: Node, arguments: list[Node], opener: str) -> Node | Non
         return call("eigenvalue" if head.stem == "lam" else "singular", first, head.args[1])
     if head.op != "sym":
         return None
+    if head.text in ("I", "ones") and single and (first.op in ("rel", "and") or (opener == "[" and first.is_atom)):
+        return call("indicator", first)
     if head.text in _SPECTRA and single:
         return call(head.text, first)
     if head.text == "E" and single and (opener == "[" or first.is_atom):
         return _moment("expect", first, None, opener)
-    if head.text == "P" and (single and _is_event(first) or any(part.op == "rel" for part in first.walk())):
+    if head.text == "P" and ((single and _is_event(first)) or any(part.op == "rel" for part in first.walk())):
         return call("prob", *arguments)
     return call("gamma", first) if head.text == "Gamma" and single else None
 

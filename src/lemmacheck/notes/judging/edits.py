@@ -33,7 +33,7 @@ def _inside(node: Node, shared: set[Node]) -> Iterator[Edit]:
         return
     first = 2 if node.op in BINDERS else 1 if node.op in ("apply", "derivative", "gradient") else 0
     for at, arg in list(enumerate(node.args))[first : 1 if node.op == "either" else None]:
-        is_term = node.op not in ("mul", "dot", "neg", "either") and arg.op != "rel"
+        is_term = node.op not in ("mul", "dot", "neg", "either") and arg.op != "rel" and (node.op, at) != ("pow", 0)
         changes = [*_as_term(arg)] if is_term else []
         changes += [*_as_factor(arg, node), *([] if arg in shared else _inside(arg, shared))]
         for what, new in changes:

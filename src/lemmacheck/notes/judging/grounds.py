@@ -1,7 +1,7 @@
 """Whether a link that fails under every reading is the author's error, or context that the reader missed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from typing import NamedTuple
 from lemmacheck.notes.context.facts import Fact, trait
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
-from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, relation
+from lemmacheck.notes.formulas.tree import ONE, TWO, ZERO, Node, identifier, make, relation
 from lemmacheck.notes.judging.edits import edits
 from lemmacheck.notes.judging.readings import Attempt
+from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.claims import Lowered, lower
 from lemmacheck.notes.lowering.reading import Variable
 
-Holds = Callable[[Lowered | None], bool]
 MAX_DETOUR = 5  # steps of a chain
 MAX_REPAIRED = 5  # readings
 MAX_GUESSES = 24
@@ -32,25 +32,32 @@ class Grounds(NamedTuple):
     slip: str = ""  # what the repair changes
 
 
-def grounds(question: Question, failed: list[Attempt], holds: Holds) -> Grounds | None:
+def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Grounds | None:
     """A reason to trust one of the `failed` readings."""
-    likeliest = [attempt for attempt in failed if attempt.likeliest and not attempt.lowered.choices.is_forced]
+    failed = [attempt for attempt in failed if _is_trusted(question, attempt.lowered)]
+    likeliest = [attempt for attempt in failed if attempt.likeliest]
     fullest = [attempt for attempt in likeliest if attempt.premise is None][-1:]
     if not fullest or question.role == "assumed":
         return None
     accounted = _accounted_for(question, fullest[0].lowered)
     if not accounted and (question.role == "doubted" or "other algebra" in question.scope.topics):
         return None
-    others = [attempt for attempt in failed if not attempt.likeliest and not attempt.lowered.choices.is_forced]
+    others = [attempt for attempt in failed if not attempt.likeliest]
     suspects = [attempt for attempt in likeliest + others if _may_be_a_slip(question, attempt)]
     for attempt in suspects[:MAX_REPAIRED]:
-        if found := _repaired(question, attempt, holds):
-            return found if accounted or not excuse(question, attempt, holds, slip=found.slip) else None
+        if found := _repaired(question, attempt, screen):
+            return found if accounted or not excuse(question, attempt, screen, slip=found.slip) else None
     if accounted:
         return Grounds(fullest[0], accounted)
-    if _is_detour(question, fullest[0], holds):
+    if _is_detour(question, fullest[0], screen):
         return Grounds(fullest[0], "the chain is true without this step")
     return None
+
+
+def _is_trusted(question: Question, lowered: Lowered) -> bool:
+    """Claim text takes separate laws to be independent, which the notes may never have said."""
+    laws = [line for line in lowered.text.split("\n") if " ~ " in line and line not in question.scope.declarations]
+    return not lowered.choices.is_forced and (len(laws) < 2 or "independence" in question.scope.topics)
 
 
 def _is_meant_as_identity(link: Node, lowered: Lowered) -> bool:
@@ -96,6 +103,8 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and link.args[0] in lowered.defined):
         return False
     if attempt.premise is not None:
+        if (link.text in EQUALS) != (attempt.premise.text in EQUALS):
+            return False
         own, above = link.symbols(), attempt.premise.symbols()
         return attempt.premise == question.above and len(own & above) >= max(2, 0.7 * len(own | above))
     if link.text not in (*EQUALS, "\\sim"):
@@ -109,17 +118,52 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right) or link.size() >= 20
 
 
-def _repaired(question: Question, attempt: Attempt, holds: Holds) -> Grounds | None:
-    is_condition = not (attempt.lowered.left and attempt.lowered.right)  # such as x^2 - x = 0
+def _repaired(question: Question, attempt: Attempt, screen: Screen) -> Grounds | None:
+    lowered = attempt.lowered
+    skipped = set[str]()
+    if not (lowered.left and lowered.right):  # It may be a condition, such as x^2 - x = 0.
+        skipped |= {"a power", "a number"}
+    if not lowered.has_arrays:
+        skipped |= {"a transpose", "the order of two factors"}
     for what, link in edits(question.link):
-        if is_condition and what in ("a power", "a number"):
+        if what in skipped or link == attempt.premise:
             continue
-        if link != attempt.premise and holds(repair := attempt.applied_to(link, question)):
+        repair = _borne_out(link, question, attempt, screen)
+        if repair and _symbols(repair) <= _symbols(lowered):
             return Grounds(attempt, f"changing {what} makes it true", repair, what)
     return None
 
 
-def _is_detour(question: Question, attempt: Attempt, holds: Holds) -> bool:
+def _borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) -> Lowered | None:
+    """The reading of another link, if it holds, and would not with one side doubled.
+
+    So an equation that nothing can contradict is no evidence, and nor is a bound that is far from sharp.
+    """
+    lowered = attempt.applied_to(link, question)
+    if lowered is None or not screen.holds(lowered):
+        return None
+    if link.text != question.link.text or ZERO in link.args:
+        return lowered
+    left, right = link.args
+    if link.text == "\\sim":
+        doubled = [
+            link._replace(args=(left, right._replace(args=(*right.args[:-1], make("mul", TWO, right.args[-1])))))
+        ]
+    else:
+        doubled = [
+            link._replace(args=pair) for pair in ((make("mul", TWO, left), right), (left, make("mul", TWO, right)))
+        ]
+    readings = filter(None, (attempt.applied_to(other, question) for other in doubled))
+    return lowered if any(screen(reading) is False for reading in readings) else None
+
+
+def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:
+    """The variables of a reading with their ranks, and the symbols that it takes as defined."""
+    variables = {(v.value.text, v.value.rank) for v in lowered.variables if "count" not in v.traits}
+    return {*variables, *((identifier(head), None) for head in lowered.defined if head.is_atom)}
+
+
+def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
     """Whether the chain leaves a value at or before this step, and comes back to it."""
     sides, step, lowered = question.sides, question.step, attempt.lowered
     if not question.is_equation_chain or lowered.opaque or not _is_meant_as_identity(question.link, lowered):
@@ -129,12 +173,12 @@ def _is_detour(question: Question, attempt: Attempt, holds: Holds) -> bool:
     spans = [(step, end) for end in range(step + 2, min(step + MAX_DETOUR, len(sides)))]
     spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
     links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
-    return any(holds(attempt.applied_to(link, question)) for link in links) and not excuse(
-        question, attempt, holds, slip="a detour"
+    return any(_borne_out(link, question, attempt, screen) for link in links) and not excuse(
+        question, attempt, screen, slip="a detour"
     )
 
 
-def excuse(question: Question, attempt: Attempt, holds: Holds, slip: str | None = None) -> str | None:
+def excuse(question: Question, attempt: Attempt, screen: Screen, slip: str | None = None) -> str | None:
     """A declaration under which the link holds.
 
     Where a `slip` is suspected, only what authors leave unsaid and what could pass for that slip is tried.
@@ -145,7 +189,7 @@ def excuse(question: Question, attempt: Attempt, holds: Holds, slip: str | None 
         with suppress(Misfit):
             scope, answers = question.scope.adding(*facts), attempt.lowered.choices.answers
             lowered = lower(question.link, scope, answers, bare=attempt.bare, premise=attempt.premise, attempts=1)
-            if lowered.text != attempt.lowered.text and holds(lowered):
+            if lowered.text != attempt.lowered.text and screen.holds(lowered):
                 return "; ".join(line for line in lowered.text.split("\n")[:-1] if line not in before)
     return None
 

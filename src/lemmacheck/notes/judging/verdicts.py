@@ -41,12 +41,12 @@ def judge(question: Question, settings: Settings) -> Result:
             outcome = False if result.verdict == Verdict.REFUTED else None
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
-    if not any(attempt.likeliest and attempt.premise is None for attempt in undecided):
-        if found := grounds(question, failed, screen.holds):
-            charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.", found.attempt.lowered)
-            result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
-            if result.verdict == Verdict.REFUTED:
-                return result
+    is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
+    if is_settled and (found := grounds(question, failed, screen)):
+        charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.", found.attempt.lowered)
+        result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
+        if result.verdict == Verdict.REFUTED:
+            return result
     if reason := _introduces(question):
         return _result(Verdict.DEFINITION, reason)
     if not failed and not undecided:
@@ -149,7 +149,7 @@ def _unsettled(question: Question, failed: list[Attempt], undecided: list[Attemp
         return _result(Verdict.UNREAD, f"It rests on a term that the notes leave abstract: `{names}`", lowered)
     if attempt in undecided:
         return _result(Verdict.INCONCLUSIVE, "As read, no case could be evaluated.", lowered)
-    if lowered.left & lowered.right and (missing := excuse(question, attempt, screen.holds)):
+    if lowered.left & lowered.right and (missing := excuse(question, attempt, screen)):
         return _result(Verdict.INCONCLUSIVE, f"It holds if this is meant: `lemmacheck: {missing}`", lowered)
     loose = sorted((lowered.left ^ lowered.right) - lowered.declared, key=lambda name: ("_" not in name, name))
     declarations = "; ".join(

@@ -1,45 +1,15 @@
-"""Arithmetic, matrix algebra and relations, with the shapes that each demands."""
+"""Arithmetic and matrix algebra, with the shapes that each operation demands."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
-from lemmacheck.notes.context.facts import atoms
-from lemmacheck.notes.formulas.tree import DOTS, HALF, MOMENTS, ONE, TWO, ZERO, Node, call, make, sym
-from lemmacheck.notes.formulas.vocabulary import RELATIONS
-from lemmacheck.notes.lowering import chance
+from lemmacheck.notes.formulas.tree import HALF, ONE, TWO, ZERO, Node, call, make, sym
 from lemmacheck.notes.lowering.choices import Misfit
-from lemmacheck.notes.lowering.reading import Abstract, Reading, rule
-from lemmacheck.notes.lowering.symbols import entry, meaning, unknown
+from lemmacheck.notes.lowering.definitions import meaning
+from lemmacheck.notes.lowering.reading import Reading, rule
+from lemmacheck.notes.lowering.unknowns import unknown
 from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
 
-_ENTRYWISE = {
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "sign",
-    "erf",
-    "abs",
-    "gamma",
-    "floor",
-    "ceil",
-}
-_OF_MATRICES = {"exp": "expm", "log": "logm", "sqrt": "sqrtm"}
-_SPECTRAL = {
-    "trace": "trace({})", "det": "det({})", "logdet": "logdet({})", "rank": "rank({})",
-    "lam_max": "eigvals({})[0]", "lam_min": "eigvals({})[-1]", "sigma_max": "svdvals({})[0]",
-    "sigma_min": "svdvals({})[-1]", "eigenvalue": "eigvals({})", "singular": "svdvals({})",
-}  # fmt: skip
-_MATRIX_NORMS = {
-    "F": "norm({})", "fro": "norm({})", "HS": "norm({})", "2": "opnorm({})", "op": "opnorm({})", "*": "nucnorm({})",
-    "nuc": "nucnorm({})", "tr": "nucnorm({})",
-}  # fmt: skip
 _SPREAD = ("spread", None)  # whether a number may stand for a constant vector
 _MINUS_ONE = make("neg", ONE)
 
@@ -113,13 +83,15 @@ def _multiplied(reading: Reading, node: Node, rank: int | None) -> Value:
         value = reading.lower(factor, expected)
         if node.op == "dot" and stack and stack[-1].rank == value.rank == 1 and stack[-1].cols == value.cols:
             stack[-1] = stack[-1].transposed()
-        if not stack or (value.rows is None and value.cols is not None and stack[-1].cols is not None):
-            stack.append(value)
-        elif (
-            stack[-1].rank == 1
-            and stack[-1].cols is None
-            and value.rank == 1
-            and _closes(node.args[at + 1 :], value)
+        if (
+            not stack
+            or (value.rows is None and value.cols is not None and stack[-1].cols is not None)
+            or (
+                stack[-1].rank == 1
+                and stack[-1].cols is None
+                and value.rank == 1
+                and _closes(node.args[at + 1 :], value)
+            )
         ):
             stack.append(value)
         else:
@@ -203,7 +175,7 @@ def _power(reading: Reading, node: Node, rank: int | None) -> Value:
     if value.rank == 0:
         power = scalar(reading.lower(exponent, 0), "an exponent")
         if not re.fullmatch(r"-?\d+", power.text):
-            _under_root(reading, base)
+            under_root(reading, base)
         return value.saying(f"{value.at(Binding.ATOM)}**{power.at(Binding.ATOM)}", Binding.POWER)
     reading.sizes.square(value)
     if exponent == _MINUS_ONE:
@@ -218,203 +190,15 @@ def _power(reading: Reading, node: Node, rank: int | None) -> Value:
     return value.saying(f"powm({value.text}, {scalar(reading.lower(exponent, 0), 'an exponent').text})")
 
 
-def _under_root(reading: Reading, node: Node) -> None:
+def under_root(reading: Reading, node: Node) -> None:
     """The factors under a root or a logarithm are tacitly positive; squared ones need not be."""
     if node.op in ("mul", "dot", "div") or node.is_call("det", "sqrt"):
         for arg in node.args:
-            _under_root(reading, arg)
+            under_root(reading, arg)
     elif node.op == "bars" or (node.op == "pow" and node.args[1] != TWO):
         if node.op == "pow" or any(v.value.rank == 2 and v.atom in node.walk() for v in reading.variables.values()):
-            _under_root(reading, node.args[0])
+            under_root(reading, node.args[0])
     else:
         for variable in reading.variables.values():
             if variable.atom == node or (node.op == "sub" and node.stem == variable.value.text):
                 variable.traits.append("rooted")
-
-
-@rule("bars")
-def _bars(reading: Reading, node: Node, rank: int | None) -> Value:
-    if node.args[0].text.endswith("_cal") or node.args[0].op == "set":
-        return unknown(reading, node, 0)  # the number of elements
-    value = reading.lower(node.args[0])
-    if value.rank == 2:
-        reading.sizes.square(value)
-    return Value(f"{('abs', 'norm', 'det')[value.rank]}({value.text})", blame=value.blame)
-
-
-@rule("norm")
-def _norm(reading: Reading, node: Node, rank: int | None) -> Value:
-    if DOTS in node.walk():
-        raise Misfit("it speaks of a norm in general")
-    of_matrix = node.text in _MATRIX_NORMS and node.text != "2"
-    value = reading.lower(node.args[0], 2 if of_matrix else None if node.args[0].stem[:1].isupper() else 1)
-    if value.rank == 2 and node.text in ("", *_MATRIX_NORMS):
-        usual = [_MATRIX_NORMS[node.text]] if node.text else ["opnorm({})", "norm({})"]
-        pattern = reading.choices.pick(("notation", "norm"), usual)
-    elif value.rank == 2 or (not re.fullmatch(r"|\d+|infty|[pq]|F", node.text) and not of_matrix):
-        return unknown(reading, node, 0)
-    elif of_matrix and node.text != "F":
-        raise misfit("this norm is one of matrices", value)
-    elif value.rank == 0 or node.text in ("", "2", "F"):
-        pattern = "norm({})" if value.rank else "abs({})"
-    elif node.text in ("0", "p", "q"):
-        return unknown(reading, node, 0)
-    else:
-        pattern = f"norm({{}}, {node.text.removesuffix('ty')})"
-    return Value(pattern.format(value.text), blame=value.blame)
-
-
-@rule("inner")
-def _inner(reading: Reading, node: Node, rank: int | None) -> Value:
-    a, b = alike(reading, node.args, None if node.args[0].stem[:1].isupper() else 1)
-    if a.rank == 1:
-        return Value(f"{a.at(Binding.PRODUCT)} @ {b.at(Binding.POWER)}", blame=a.blame, binding=Binding.PRODUCT)
-    if a.rank == 0:
-        raise misfit("an inner product needs vectors", a)
-    return Value(f"sum({a.at(Binding.PRODUCT)} * {b.at(Binding.POWER)})", blame=a.blame)
-
-
-@rule("call")
-def _called(reading: Reading, node: Node, rank: int | None) -> Value:
-    with suppress(Abstract):
-        if node.text in MOMENTS:
-            return chance.moment(reading, node, rank)
-        return _function(reading, node.text, node.args)
-    return meaning(reading, node, rank) or unknown(reading, node, rank)
-
-
-@rule("under")
-def _averaged(reading: Reading, node: Node, rank: int | None) -> Value:
-    """Moments over different variables or laws cannot be told apart in claim text."""
-    moment, below = node.args
-    if len({part.args[1] for tree in reading.trees for part in tree.walk() if part.op == "under"}) > 1:
-        return unknown(reading, node, rank)
-    subject = below.args[0] if below.op == "rel" else below.args[-1] if below.op == "apply" else below
-    if subject.is_atom and subject.stem in moment.symbols() and (below != subject or subject.stem != "theta"):
-        reading.random.add(subject.stem)
-    return reading.lower(moment, rank)
-
-
-def _function(reading: Reading, name: str, arguments: Sequence[Node]) -> Value:
-    if name in ("max", "min") and len(arguments) > 1:
-        return Value(f"{name}({', '.join(scalar(v, 'this').text for v in alike(reading, arguments, 0))})")
-    if name in ("comb", "factorial"):
-        return Value(f"{name}({', '.join(_whole(reading, arg) for arg in arguments)})")
-    if name in _SPECTRAL:
-        return _spectral(reading, name, arguments)
-    if len(arguments) > 1:
-        raise Abstract
-    value = reading.lower(
-        arguments[0], {"mean": 1, "pinv": 2, "softmax": 1}.get(name, 0 if name in _ENTRYWISE else None)
-    )
-    if name in ("log", "sqrt", "gamma"):
-        _under_root(reading, arguments[0])
-    if value.rank == 2 and name in _OF_MATRICES:
-        reading.sizes.square(value)
-        return value.inside(_OF_MATRICES[name])
-    if name in _ENTRYWISE or (name, value.rank) == ("softmax", 1):
-        return value.inside(name)
-    if (name, value.rank) == ("pinv", 2):
-        return value.inside(name)._replace(rows=value.cols, cols=value.rows)
-    if name == "diag" and value.rank:
-        size = value.axes[0] if value.rank == 1 else reading.sizes.square(value)
-        return value.inside(name)._replace(rows=size, cols=size if value.rank == 1 else None)
-    if name in ("mean", "max", "min") and value.rank == 1:
-        return Value(f"{name}({value.text})", blame=value.blame)
-    raise Abstract
-
-
-def _whole(reading: Reading, node: Node) -> str:
-    for atom in atoms(node):
-        reading.mark(scalar(reading.lower(atom, 0), "this"), "natural")
-    return scalar(reading.lower(node, 0), "this").text
-
-
-def _spectral(reading: Reading, name: str, arguments: Sequence[Node]) -> Value:
-    value = reading.lower(arguments[0], 2)
-    if name == "trace" and value.rank == 0 and arguments[0].op == "mul":
-        return value
-    if value.rank < 2:
-        raise misfit(f"{name} needs a matrix", value)
-    if name != "rank" and not name.startswith("si"):
-        reading.sizes.square(value)
-    if "eigvals" in _SPECTRAL[name]:
-        for other in reading.reached(value.text) if arguments[0].op != "mul" else ():
-            reading.mark(Value(other), "symmetric")
-    result = Value(_SPECTRAL[name].format(value.text), blame=value.blame)
-    if name in ("eigenvalue", "singular"):
-        size = value.rows if name == "eigenvalue" else reading.sizes.new()
-        return entry(reading, result._replace(rows=size), [arguments[1]])
-    return result
-
-
-@rule("matrix")
-def _matrix(reading: Reading, node: Node, rank: int | None) -> Value:
-    if len({len(row.args) for row in node.args}) != 1:
-        raise Misfit("the rows of a matrix differ in length")
-    cells = [
-        [reading.lower(cell, None if cell.stem[:1].isupper() else 0) for cell in row.args] for row in node.args
-    ]
-    blame = frozenset(key for row in cells for cell in row for key in cell.blame)
-    if any(cell.rank for row in cells for cell in row):
-        return _blocks(reading, cells)._replace(blame=blame)
-    rows, cols = (reading.sizes.new(str(n)) if n > 1 else None for n in (len(cells), len(cells[0])))
-    texts = [", ".join(cell.text for cell in row) for row in cells]
-    text = ", ".join(f"[{row}]" for row in texts) if rows is not None and cols is not None else ", ".join(texts)
-    return Value(f"[{text}]" if (rows, cols) != (None, None) else f"({text})", rows, cols, blame)
-
-
-def _blocks(reading: Reading, cells: list[list[Value]]) -> Value:
-    heights, widths = ([reading.sizes.new() for _ in line] for line in (cells, cells[0]))
-    is_column = len(widths) == 1 and all(row[0].cols is None for row in cells)
-    lines = []
-    for height, row in zip(heights, cells, strict=True):
-        texts = []
-        for width, cell in zip(widths, row, strict=True):
-            if cell.text == "0":
-                cell = Value(f"zeros({placeholder(height)}, {placeholder(width)})", height, width)
-                cell = Value(f"zeros({placeholder(height)})", height) if is_column else cell
-            reading.sizes.merge(height, cell.rows, cell)
-            reading.sizes.merge(None if is_column else width, cell.cols, cell)
-            texts.append(cell.text)
-        lines.append(texts[0] if is_column else f"[{', '.join(texts)}]")
-    rows, cols = (line[0] if len(line) == 1 else reading.sizes.new() for line in (heights, widths))
-    reading.sizes.sums += [(total, line) for total, line in ((rows, heights), (cols, widths)) if len(line) > 1]
-    return Value(f"block([{', '.join(lines)}])", rows, None if is_column else cols)
-
-
-@rule("rel")
-def _related(reading: Reading, node: Node, rank: int | None) -> Value:
-    left, right = node.args
-    if node.text == "\\in" and right.op == "tuple" and len(right.args) == 2:
-        signs = ("<" if bracket in "()" else "\\le" for bracket in right.text)
-        pairs = ((right.args[0], left), (left, right.args[1]))
-        return reading.lower(
-            make("and", *(Node("rel", pair, sign) for pair, sign in zip(pairs, signs, strict=False)))
-        )
-    if node.text == "\\notin":
-        return reading.lower(node._replace(text="\\in")).inside("not ")
-    if node.text not in RELATIONS:
-        raise Abstract
-    sign = RELATIONS[node.text]
-    a, b = alike(reading, node.args, 2 if sign in ("<<", ">>") else None if sign in ("==", "!=") else 0)
-    if a.rank == 2 and sign not in ("==", "!="):
-        reading.sizes.square(a)
-        sign = sign[0] * 2
-    elif sign in ("<<", ">>"):
-        sign = sign[0] + "="
-    return Value(f"{a.text} {sign} {b.text}", binding=Binding.RELATION)
-
-
-@rule("and", "or", "not")
-def _logical(reading: Reading, node: Node, rank: int | None) -> Value:
-    values = [reading.lower(arg) for arg in node.args]
-    texts = [
-        value.text if arg.op == "rel" else f"({value.text})" for arg, value in zip(node.args, values, strict=True)
-    ]
-    return Value("not " * (node.op == "not") + f" {node.op} ".join(texts), binding=Binding.RELATION)
-
-
-@rule("tuple", "set", "given", "dots", "infinity", "union", "meet", "without")
-def _abstract(reading: Reading, node: Node, rank: int | None) -> Value:
-    raise Abstract

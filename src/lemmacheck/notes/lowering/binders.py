@@ -6,8 +6,9 @@ from lemmacheck.notes.context.declarations import mentioned
 from lemmacheck.notes.context.facts import INDICES, atoms
 from lemmacheck.notes.formulas.tree import INFINITY, NOTHING, ONE, TWO, ZERO, Node, make, sym
 from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.lowering.definitions import meaning
 from lemmacheck.notes.lowering.reading import Abstract, Bound, Reading, Rule, rule
-from lemmacheck.notes.lowering.symbols import meaning, unknown
+from lemmacheck.notes.lowering.unknowns import unknown
 from lemmacheck.notes.lowering.values import Binding, Value, misfit, placeholder, scalar
 
 _REALS = sym("R_bb")

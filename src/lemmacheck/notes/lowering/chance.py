@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lemmacheck.notes.context.conventions import law_name
-from lemmacheck.notes.context.facts import INDICES, SIZES, atoms, is_generic
+from lemmacheck.notes.context.facts import ANY_INDEX, INDICES, SIZES, atoms, is_generic
 from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, Node, call, make, relation, sym
 from lemmacheck.notes.formulas.vocabulary import RELATIONS
 from lemmacheck.notes.lowering.choices import Misfit
@@ -30,9 +30,9 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
         return reading.lower(make("div", call("cov", *arguments), make("mul", *(call("sd", x) for x in arguments))))
     condition = None
     if arguments[0].op == "given" and name != "cov":
-        *arguments, condition = arguments[0].args  # type: ignore[assignment]
+        arguments, condition = arguments[0].args[:1], arguments[0].args[1]
     if name == "prob":
-        arguments, condition = tuple(map(_event, arguments)), condition and _event(condition)
+        arguments, condition = tuple(map(event, arguments)), condition and event(condition)
         node = call(name, *arguments, *filter(None, [condition]))
     elif len(arguments) > 1 + (name == "cov"):
         raise Abstract
@@ -53,10 +53,11 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
         raise misfit("a variance needs numbers or vectors", *values)
     function = "var" if len(values) == 1 and not first.rank else "cov"
     text = f"{function}({', '.join(value.text for value in values)}{given})"
-    return Value(text, *(first.axes + last.axes or [None, None]), first.blame | last.blame)  # type: ignore[arg-type,misc]
+    rows, cols = first.axes + last.axes if first.rank else (None, None)
+    return Value(text, rows, cols, first.blame | last.blame)
 
 
-def _event(node: Node) -> Node:
+def event(node: Node) -> Node:
     """An event as a relation. A named one is that a random variable of its own is positive."""
     match node:
         case Node("rel" | "and"):
@@ -64,13 +65,13 @@ def _event(node: Node) -> Node:
         case Node("sym", _, "Omega" | "S") | Node("set", ()):
             return relation("=" if node.text else "<", ZERO, ZERO)
         case Node("meet" | "tuple" | "mul" | "set" | "union", parts):
-            return make("or" if node.op == "union" else "and", *map(_event, parts))
+            return make("or" if node.op == "union" else "and", *map(event, parts))
         case Node("without", (whole, part)):
-            return make("and", _event(whole), make("not", _event(part)))
-        case Node("pow", (event, Node("sym", _, "c" | "C"))) | Node("prime", (event,)):
-            return make("not", _event(event))
+            return make("and", event(whole), make("not", event(part)))
+        case Node("pow", (other, Node("sym", _, "c" | "C"))) | Node("prime", (other,)):
+            return make("not", event(other))
         case Node("sym", _, name) if name.endswith("_bar"):
-            return make("not", _event(sym(name.removesuffix("_bar"))))
+            return make("not", event(sym(name.removesuffix("_bar"))))
         case _ if node.is_atom and node.stem[0] in "ABCDEFH":
             return relation(">", node.substitute({sym(node.stem): sym("in_" + node.stem)}), ZERO)
     raise Abstract
@@ -78,7 +79,7 @@ def _event(node: Node) -> Node:
 
 def is_random(reading: Reading, atom: Node) -> bool:
     """Whether the notes say so."""
-    members = [make("sub", atom, Node("sym", (), "i"))] if atom.op == "sym" else []
+    members = [make("sub", atom, ANY_INDEX)] if atom.op == "sym" else []
     said = any("random" in reading.scope.traits(one) for one in (atom, *members))
     return said or atom.stem in reading.declared.random
 
@@ -109,7 +110,7 @@ def _with_definitions(reading: Reading, node: Node) -> list[Node]:
     for atom in found if not reading.bare else ():
         bodies = [fact.value for fact in reading.scope.about("definition", atom)[:1]]
         if atom.stem.endswith("_bar"):
-            bodies.append(make("sub", Node("sym", (), atom.stem[:-4]), Node("sym", (), "i")))
+            bodies.append(make("sub", sym(atom.stem[:-4]), ANY_INDEX))
         found += [other for body in bodies for other in atoms(body) if other not in found and len(found) < 50]
     return found
 
@@ -145,7 +146,7 @@ def draw(reading: Reading, variable: Variable) -> list[str]:
     atom, value = variable.atom, variable.value
     facts = reading.scope.about("law", atom)
     if not facts and atom.op == "sym" and value.rank == 1:
-        facts = reading.scope.about("law", make("sub", atom, Node("sym", (), "i")))
+        facts = reading.scope.about("law", make("sub", atom, ANY_INDEX))
     choice = ("law", atom)
     if not facts or reading.bare or not reading.choices.pick(choice, [True, False]):
         return []
@@ -191,7 +192,7 @@ def _normal(reading: Reading, value: Value, law: Node, of_entries: bool) -> list
 def _named(reading: Reading, value: Value, law: Node) -> list[str]:
     parameters = [scalar(_parameter(reading, arg, 0), "a parameter") for arg in law.args]
     if law.text == "uniform" and len(parameters) == 2:
-        noise, (low, high) = reading.name(make("noise", Node("sym", (), value.text + "_noise"))), parameters
+        noise, (low, high) = reading.name(make("noise", sym(value.text + "_noise"))), parameters
         reading.conditions.append(f"{low.text} < {high.text}")
         width = f"({high.text} - {low.at(Binding.PRODUCT)})"
         return [f"{noise} ~ uniform({_shape(value)})", f"{value.text} = {low.text} + {width} * {noise}"]

@@ -45,7 +45,7 @@ class Choices:
 
 
 def fitting(read: Callable[[Choices], T], fixed: Mapping[Key, int], attempts: int = MAX_ATTEMPTS) -> T:
-    """The first reading that fits, following up the misfits that came furthest. Raises the first misfit if none does."""
+    """The first reading that fits, following up the misfits that came furthest. If none does, the first misfit."""
     order = count()
     queue = [(0, 0, 0, next(order), dict(fixed))]
     tried: set[frozenset[tuple[Key, int]]] = set()

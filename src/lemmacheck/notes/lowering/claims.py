@@ -8,12 +8,10 @@ from lemmacheck.language import IllFormed, Proposition, parse
 from lemmacheck.notes.context.declarations import introduced, mentioned, needed
 from lemmacheck.notes.context.facts import SIZES, Scope, atoms
 from lemmacheck.notes.formulas.tree import Node
-from lemmacheck.notes.lowering import algebra, binders, chance, domains, goals
+from lemmacheck.notes.lowering import chance, domains, goals
 from lemmacheck.notes.lowering.choices import MAX_ATTEMPTS, Choices, Key, Misfit, fitting
 from lemmacheck.notes.lowering.reading import Abstract, Reading, Variable
 from lemmacheck.notes.lowering.values import placeholder
-
-__all__ = ["Lowered", "algebra", "binders", "lower"]  # Importing those two registers their rules.
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,10 @@ class Lowered:
     declared: frozenset[str]  # those of them that a `lemmacheck:` comment declares
     defined: frozenset[Node]
     peeled: bool  # whether an integral or the like was taken off both sides
+
+    @property
+    def has_arrays(self) -> bool:
+        return any(tree.op in ("@", "T", "outer", "inv") for tree in self.proposition.nodes)
 
     @property
     def is_declared(self) -> bool:

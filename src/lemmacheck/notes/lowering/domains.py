@@ -7,8 +7,8 @@ from lemmacheck.notes.lowering.values import placeholder
 
 # The first trait of a square matrix decides its domain.
 _SQUARE = {
-    "diagonal": "diagonal", "orthogonal": "orthogonal", "orthonormal": "orthogonal", "pd": "pd", "psd": "psd", "scale": "pd", "rooted": "pd",
-    "symmetric": "symmetric",
+    "diagonal": "diagonal", "orthogonal": "orthogonal", "orthonormal": "orthogonal", "pd": "pd", "psd": "psd",
+    "scale": "pd", "rooted": "pd", "symmetric": "symmetric",
 }  # fmt: skip
 _EXCLUSIVE = {"diagonal", "orthogonal", "orthonormal", "projector", "pd", "psd"}
 _USUALLY_POSITIVE = {"sigma", "tau"}

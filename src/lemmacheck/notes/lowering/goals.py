@@ -2,7 +2,7 @@
 
 from lemmacheck import language
 from lemmacheck.notes.context.conventions import law_name
-from lemmacheck.notes.formulas.tree import BINDERS, NOTHING, Node, call, joined, make, relation
+from lemmacheck.notes.formulas.tree import BINDERS, NOTHING, Node, joined, make, relation
 from lemmacheck.notes.formulas.vocabulary import VAGUE_RELATIONS
 from lemmacheck.notes.lowering import chance
 from lemmacheck.notes.lowering.choices import Misfit
@@ -57,7 +57,7 @@ def _peeled(link: Node) -> Node | None:
 
     def strip(node: Node, linear: bool) -> Node | None:
         if node.op in BINDERS and (not linear or node.op in _LINEAR):
-            operators.add((node.op, *node.args[:2]))
+            operators.add((node.op, node.args[0], node.args[1]))
             return node.args[2]
         if node.op in ("add", "neg"):
             terms = [strip(term, True) for term in node.args]
@@ -78,7 +78,7 @@ def _peeled(link: Node) -> Node | None:
         return None
     op, variable, domain = operators.pop()
     is_finite = domain.op == "range" and Node("infinity") not in domain.walk()
-    if (op in ("sum", "prod") and (is_finite or domain == NOTHING and variable.text in "ijk")) or (
+    if (op in ("sum", "prod") and (is_finite or (domain == NOTHING and variable.text in "ijk"))) or (
         op not in _LINEAR and link.text != "="
     ):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lemmacheck.notes.sources.macros import Expander
+from lemmacheck.notes.sources.macros import Expander, usual_macros
 from lemmacheck.notes.sources.markdown import markdown_tokens, notebook_tokens
 from lemmacheck.notes.sources.passages import Passage, passages
 from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, tokenize
@@ -114,7 +114,7 @@ class _Document:
 
     def __init__(self, course: Course, folders: list[Path]) -> None:
         self.course, self.folders, self.warn = course, folders, course.warn
-        self.expander = Expander(self.include, self.warn)
+        self.expander = Expander(self.include, self.warn, dict(usual_macros()))
         self.open: list[Path] = []
         self.includes = 0
 

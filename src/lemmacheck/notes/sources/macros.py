@@ -55,7 +55,7 @@ class Expander:
 
     include: Callable[[str, str, Token], list[Token]]
     warn: Callable[[Token, str], None]
-    macros: dict[str, Macro] = field(default_factory=lambda: dict(_usual_macros()))
+    macros: dict[str, Macro] = field(default_factory=dict)
     produced: int = 0
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
@@ -146,7 +146,7 @@ def _newcommand(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
 
 
 def _providecommand(stream: Stream, known: dict[str, Macro]) -> dict[str, Macro]:
-    usual = _usual_macros()
+    usual = usual_macros()
     return {name: new for name, new in _newcommand(stream, known).items() if known.get(name) is usual.get(name)}
 
 
@@ -205,7 +205,7 @@ _DEFINERS: dict[str, Callable[[Stream, dict[str, Macro]], dict[str, Macro]]] = {
 
 
 @cache
-def _usual_macros() -> dict[str, Macro]:
-    expander = Expander(lambda *_: [], lambda *_: None, {})
+def usual_macros() -> dict[str, Macro]:
+    expander = Expander(lambda *_: [], lambda *_: None)
     expander.expand(tokenize(files(__package__).joinpath("usual.tex").read_text(encoding="utf-8")))
     return expander.macros
