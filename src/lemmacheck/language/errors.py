@@ -47,6 +47,10 @@ class IllFormed(ValueError):
         return f"{self.message}\n{self.spot}" if self.spot else self.message
 
 
+class PastLimit(IllFormed):
+    """A claim that is too large, which no small change mends."""
+
+
 class Undefined(ArithmeticError):
     """An expression has no value at a point, which is then no counterexample."""
 

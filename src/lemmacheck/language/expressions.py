@@ -16,7 +16,7 @@ from typing import Any
 
 from lemmacheck.language import binders, limits
 from lemmacheck.language.domains import Domain
-from lemmacheck.language.errors import IllFormed, Spot, nearest
+from lemmacheck.language.errors import IllFormed, PastLimit, Spot, nearest
 from lemmacheck.language.logic import where
 from lemmacheck.language.registry import FUNCTIONS
 from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term
@@ -85,7 +85,7 @@ class Source:
 
     def too_deep(self) -> IllFormed:
         spot = Spot.within(self.text, self.tokens[0].start, self.tokens[-1].end)
-        return IllFormed(f"operations are nested more than {limits.DEPTH} deep", spot)
+        return PastLimit(f"operations are nested more than {limits.DEPTH} deep", spot)
 
     def _token_at(self, column: int) -> Token:
         return self.tokens[min(bisect.bisect_right(self._columns, column), len(self.tokens)) - 1]
@@ -149,7 +149,7 @@ class Reader:
         self._depth += 1
         try:
             if self._steps > limits.OPERATIONS:
-                raise IllFormed(f"written out, this has more than {limits.OPERATIONS:,} operations")
+                raise PastLimit(f"written out, this has more than {limits.OPERATIONS:,} operations")
             if self._depth > limits.DEPTH:
                 raise source.too_deep()
             return self._build(source, tree, scope)
@@ -252,7 +252,7 @@ def _look_up(token: Token, scope: Scope) -> Any:
     if token.kind == "number":
         mantissa, _, exponent = token.text.lower().partition("e")
         if len(exponent) > 9 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
-            raise IllFormed(f"this number has more than {limits.DIGITS:,} digits")
+            raise PastLimit(f"this number has more than {limits.DIGITS:,} digits")
         return term(Fraction(Decimal(token.text)))
     name = token.text
     if isinstance(scope.get(name), Term | Statement):

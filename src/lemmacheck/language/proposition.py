@@ -9,7 +9,7 @@ from functools import cached_property
 
 from lemmacheck.language import limits, rewrite
 from lemmacheck.language.calculus.derivatives import under_conventions
-from lemmacheck.language.errors import IllFormed
+from lemmacheck.language.errors import IllFormed, PastLimit
 from lemmacheck.language.sizes import SIZE_DOMAIN
 from lemmacheck.language.text import to_text
 from lemmacheck.language.tree import Node, walk
@@ -28,7 +28,7 @@ class Proposition:
         nodes = list(walk(*declared, *hypotheses, goal))
         symbols = tuple(tree for tree in nodes if tree.op in ("variable", "random"))
         if len(symbols) > limits.SYMBOLS:
-            raise IllFormed(f"a claim may have at most {limits.SYMBOLS} variables")
+            raise PastLimit(f"a claim may have at most {limits.SYMBOLS} variables")
         names = Counter(tree.data for tree in (*symbols, *filter(_is_definition, nodes)))
         if repeated := next((name for name, times in names.items() if times > 1), None):
             raise IllFormed(f"`{repeated}` names two different things")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 from lemmacheck.language import limits, sizes
-from lemmacheck.language.errors import IllFormed
+from lemmacheck.language.errors import IllFormed, PastLimit
 from lemmacheck.language.terms import BUILDERS, Expression, Operand, Statement, Term, term, wrap
 from lemmacheck.language.text import to_text
 from lemmacheck.language.tree import Node, Shape, node
@@ -39,10 +39,10 @@ def builds(op: str) -> Callable[[F], F]:
 def build(op: str, shape: Shape, *args: Expression) -> Term:
     """The last step of a builder, once its arguments are checked."""
     if len(shape) > limits.AXES:
-        raise IllFormed(f"an array may have at most {limits.AXES} axes")
+        raise PastLimit(f"an array may have at most {limits.AXES} axes")
     entries = math.prod(sizes.constant(axis) or 1 for axis in shape)
     if entries > limits.ENTRIES:
-        raise IllFormed(f"an array may have at most {limits.ENTRIES:,} entries")
+        raise PastLimit(f"an array may have at most {limits.ENTRIES:,} entries")
     return Term(node(op, tuple(arg.node for arg in args), shape))
 
 

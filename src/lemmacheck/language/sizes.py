@@ -10,7 +10,7 @@ from functools import reduce
 from typing import Any
 
 from lemmacheck.language import limits
-from lemmacheck.language.errors import IllFormed, Undefined
+from lemmacheck.language.errors import PastLimit, Undefined
 from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Node, node, number, unnamed
 
 Rational = int | Fraction
@@ -118,7 +118,7 @@ def constant(tree: Node) -> Fraction | None:
     except Undefined:
         return None
     except OverflowError as error:
-        raise IllFormed(str(error)) from None
+        raise PastLimit(str(error)) from None
 
 
 def polynomial(tree: Node) -> Polynomial:
@@ -158,7 +158,7 @@ def _multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     for left, factor in a.items():
         total = _add(total, {tuple(sorted(left + right, key=repr)): c for right, c in b.items()}, factor)
     if len(total) > limits.DEPTH:
-        raise IllFormed(f"a size has more than {limits.DEPTH} terms")
+        raise PastLimit(f"a size has more than {limits.DEPTH} terms")
     return total
 
 

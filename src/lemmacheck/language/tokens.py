@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from lemmacheck.language import limits
-from lemmacheck.language.errors import IllFormed, Spot
+from lemmacheck.language.errors import IllFormed, PastLimit, Spot
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TOKEN = re.compile(
@@ -56,7 +56,7 @@ class Token:
 def statements(text: str) -> list[list[Token]]:
     """The tokens of each statement. A line break inside brackets ends nothing."""
     if len(text) > limits.TEXT_LENGTH:
-        raise IllFormed(f"a claim may have at most {limits.TEXT_LENGTH:,} characters")
+        raise PastLimit(f"a claim may have at most {limits.TEXT_LENGTH:,} characters")
 
     def refuse(token: Token, message: str) -> IllFormed:
         return IllFormed(message, Spot.within(text, token.start, token.end))
@@ -70,7 +70,8 @@ def statements(text: str) -> list[list[Token]]:
         if token.text in ("(", "["):
             brackets.append(token)
             if len(brackets) > limits.BRACKETS:
-                raise refuse(token, f"brackets are nested more than {limits.BRACKETS} deep")
+                spot = Spot.within(text, token.start, token.end)
+                raise PastLimit(f"brackets are nested more than {limits.BRACKETS} deep", spot)
         elif token.text in _CLOSERS and (not brackets or brackets.pop().text != _CLOSERS[token.text]):
             raise refuse(token, f"this `{token.text}` closes no `{_CLOSERS[token.text]}`")
         if token.text != "\n":

@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from lemmacheck.language import limits
-from lemmacheck.language.errors import IllFormed
+from lemmacheck.language.errors import PastLimit
 
 # A symbol's only argument is its domain or law, so a tree carries all that is known about it.
 SYMBOLS = frozenset({"variable", "random", "bound"})
@@ -74,9 +74,9 @@ def node(op: str, args: tuple[Node, ...] = (), shape: Shape = (), data: Any = No
     new.depth = 1 + max((child.depth for child in children), default=0)
     new.weight = 1 + sum(child.weight for child in children)
     if new.depth > limits.DEPTH:
-        raise IllFormed(f"operations are nested more than {limits.DEPTH} deep")
+        raise PastLimit(f"operations are nested more than {limits.DEPTH} deep")
     if new.weight > limits.OPERATIONS:
-        raise IllFormed(f"written out, this has more than {limits.OPERATIONS:,} operations")
+        raise PastLimit(f"written out, this has more than {limits.OPERATIONS:,} operations")
     new.free = _free_symbols(new)
     _interned[key] = new
     return new
