@@ -18,7 +18,7 @@ def to_markdown(results: Iterable[Result], *, title: str = "Audit", subtitle: st
 
 def _blocks(outline: Outline, title: str, subtitle: str) -> Iterator[str]:
     yield from (f"# {_escaped(title)}", _escaped(subtitle), outline.lead)
-    yield f"Verdicts: {wording.summary(outline.results)}."
+    yield f"Verdicts: {wording.summary(outline.results)}. {wording.INDICES}"
     for heading, entries in (("Findings", outline.findings), ("Errata", outline.errata)):
         if entries:
             yield f"## {heading}"
@@ -35,7 +35,6 @@ def _blocks(outline: Outline, title: str, subtitle: str) -> Iterator[str]:
             ("relations", "reason"), ((f"{count:,}", _escaped(reason)) for reason, count in outline.unread)
         )
     yield "## Every statement"
-    yield wording.INDICES
     for section, entries in outline.sections.items():
         yield f"### {_escaped(section)}"
         yield _table(("statement", "verdict", "claim text", "evidence"), map(_row, entries))

@@ -84,7 +84,7 @@ class Outline:
         expected = [result for result in self.results if result.as_expected]
         holding = sum(result.verdict.holds for result in expected)
         parts = {
-            ("holds", "hold"): holding,
+            ("passes", "pass"): holding,
             ("fails as expected", "fail as expected"): len(expected) - holding,
             ("did not come out as expected",) * 2: len(self.findings),
         }

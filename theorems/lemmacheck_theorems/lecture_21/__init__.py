@@ -13,7 +13,8 @@ __all__ = ["CLAIMS", "SOURCE", "TITLE"]
 TITLE = "Lecture 21: oracle inequalities and principal components"
 SOURCE = (
     "A. Rinaldo, 36-710 Advanced Statistical Theory, Carnegie Mellon University, 4 April 2019; "
-    "scribed by M. Rubinstein. The statements are restated here, and cited by section."
+    "scribed by M. Rubinstein. The statements are restated here, and cited by section. "
+    "Those put as questions are not the lecture's: they mark the limits of its true statements."
 )
 CLAIMS: tuple[Claim, ...] = tuple(
     value

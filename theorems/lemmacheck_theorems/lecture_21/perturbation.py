@@ -161,7 +161,8 @@ def turning(Sigma: Term, E: Term) -> tuple[Term, Term]:
 def eigenvectors_can_be_close(Sigma: Term) -> Statement:
     """It is close eigenvalues that defeat PCA, not close eigenvectors.
 
-    Eigenvectors are orthonormal. They stay √2 apart even where the eigenvalues nearly tie.
+    The lecture says this in words, and the formula is one reading of them. Eigenvectors are orthonormal, so they
+    stay √2 apart even where the eigenvalues nearly tie.
     """
     lam, U = spectrum(Sigma)
     assume(lam[0] - lam[1] <= 0.01)
