@@ -65,6 +65,17 @@ HARD = {
 }
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_at_some_sizes_does_not_hide_failures_at_others(seed):
+    text = "A: matrix(m, n); r: integer(1, min(m, n)); V = eigvecs(A.T @ A)[:, :r]\n"
+    assert hunt(text + "norm(A - A @ V @ V.T) == sum(svdvals(A)[r:])", seed=seed).verdict == "refuted"
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 6, 7, 8])
+def test_a_claim_about_sizes_alone_is_tried_at_each_small_one(size):
+    assert hunt(f"sum(2 for k in range(n)) != {2 * size}").witness.values == {"n": size}
+
+
 @pytest.mark.parametrize("kind", HARD)
 def test_a_hard_false_claim_is_refuted(kind):
     assert hunt(HARD[kind], cases=2_000_000).verdict == "refuted"

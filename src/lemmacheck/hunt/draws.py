@@ -174,8 +174,15 @@ def draw(rng: Generator, space: Space, cases: int, styles: tuple[Style, ...] = S
                 values = _tied(rng, block, twins[block])
             else:
                 values = (common or styles[rng.integers(len(styles))])(rng, block, int(stop - start))
+            if not block.shape and styles is STYLES:
+                values = np.where(rng.random(values.shape) < 0.15, _far_out(rng, values.shape), values)
             parameters[rows, start:stop] = twins[block] = values
     return parameters
+
+
+def _far_out(rng: Generator, shape: tuple[int, ...]) -> Array:
+    """Scalars whose logarithms are spread over all scales, as an error level or a threshold needs."""
+    return np.asarray(np.exp(np.exp(rng.uniform(0, 6.5, shape)) * np.where(rng.random(shape) < 0.5, -1, 0.03)))
 
 
 def _tied(rng: Generator, block: Block, other: Array) -> Array:

@@ -17,6 +17,7 @@ from lemmacheck.language import Node, Term, plain
 from lemmacheck.language.matrices import det
 
 _PROBES = 48
+_CLOSE = 1e-6
 _DEAREST = 30e6  # of a tightest case that is worth showing
 
 
@@ -45,7 +46,20 @@ def tightest(search: Search) -> tuple[Point | None, float] | None:
         )
         if strictly.outcome is Outcome.FAILS:
             return case.point, 0.0
+        if slack[column] < _CLOSE and _is_loose(search, goal, case.point):
+            return None  # the closeness was rounding
     return case.point, float(slack[column])
+
+
+def _is_loose(search: Search, relation: Node, point: Point) -> bool:
+    low, high = map(Term, relation.args)
+    if relation.op == "<<" or (high - low).shape:
+        return False
+    apart = plain((high - low > 10 * (abs(low) + abs(high)) * _CLOSE).node)
+    judgement = certify(
+        replace(search.meaning.proposition, goal=apart), point, PRECISIONS[:1], search.meaning.exact
+    )
+    return judgement.outcome is Outcome.HOLDS
 
 
 def _strict(relation: Node) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -21,6 +22,7 @@ Kind = Literal["clear", "strict", "tie", "undefined", "holds"]
 SHARES: dict[Kind, float] = {"clear": 0.2, "strict": 0.1, "tie": 0.15, "undefined": 0.02, "holds": 0.05}
 _FAR_OUT: dict[Kind, float] = {"clear": 0.0, "strict": 0.5, "tie": 0.9, "undefined": 0.5, "holds": 0.0}
 _SCREENED = 24
+_ROUNDING = 1e-14
 _BLATANT = 1e-3
 _TAME = 2  # orders of magnitude
 _DEAREST = 50e9  # of one judgement
@@ -47,7 +49,7 @@ class Referee:
         self.judged = 0  # how many such cases
         self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
         self.spent = dict.fromkeys(SHARES, 0.0)
-        self._dismissed = 0
+        self._dismissed: Counter[tuple[int, ...]] = Counter()  # clear suspects, by their sizes
         self._seen: set[bytes] = set()
 
     def review(self, space: Space, parameters: Array, scores: Scores, allowance: float) -> Array:
@@ -63,9 +65,14 @@ class Referee:
             "holds": np.isfinite(margin) & (not self.admitted),
         }
         for kind, chosen in kinds.items():
-            if self.spent[kind] <= SHARES[kind] * allowance and len(columns := np.arange(len(margin))[chosen]):
+            affordable = self.spent[kind] <= SHARES[kind] * allowance or (kind == "clear" and self._is_fresh(space))
+            if affordable and len(columns := np.arange(len(margin))[chosen]):
                 self._refer(space, parameters[:, self.rng.permutation(columns)[:64]], kind, allowance)
         return clear
+
+    def _is_fresh(self, space: Space) -> bool:
+        """Whether suspects at these sizes have yet to cry wolf. Noise elsewhere must not cost them a hearing."""
+        return self._dismissed[tuple(space.sizes.values())] < 2
 
     def _screen(self, space: Space, parameters: Array, columns: Array) -> Array:
         """The suspects whose margin stays put when every operation is rounded anew."""
@@ -80,7 +87,8 @@ class Referee:
         again = (
             replace(space, by_terms=True).score(np.tile(parameters[:, columns], 4), self.rng).margin.reshape(4, -1)
         )
-        kept: Array = columns[np.ptp(again, axis=0) <= np.abs(np.abs(again) - TIE).min(0) / 2]
+        gap = np.abs(np.abs(again) - TIE).min(0)
+        kept: Array = columns[(np.ptp(again, axis=0) <= gap / 2) & (gap > _ROUNDING)]
         return kept
 
     def _refer(self, space: Space, candidates: Array, kind: Kind, allowance: float) -> None:
@@ -89,7 +97,9 @@ class Referee:
         aim = 3 * 15 ** self.rng.random() if self.rng.random() < _FAR_OUT[kind] else 0
         if kind == "tie" and (wildness.max() < aim / 2 or space.exact_work > _DEAREST_TIE + allowance / 500):
             return
-        for column in np.argsort(np.abs(wildness - aim))[: 3 if kind in ("clear", "strict") else 1]:
+        nearest = np.argsort(np.abs(wildness - aim))
+        # The candidates come shuffled, so the first is a typical one.
+        for column in (nearest[0], 0, *nearest[1:2]) if kind in ("clear", "strict") else nearest[:1]:
             key = repr((space.sizes, space.choice)).encode() + candidates[:, column].tobytes()
             if self.counterexample or key in self._seen or not np.isfinite(wildness[column]):
                 continue
@@ -100,14 +110,15 @@ class Referee:
                 self.out_of_reach |= kind == "clear" and tame and space.exact_work > _DEAREST
                 return
             # Each suspect that the judge dismisses makes the next one less worth overspending on.
-            credible = kind == "clear" and tame and cost < _DEAREST / 10 ** min(self._dismissed, 4)
+            worth = _DEAREST / 10 ** min(self._dismissed.total(), 3.5)
+            credible = kind == "clear" and tame and self._is_fresh(space) and cost < worth
             urgent = credible or kind == "holds" or (kind == "undefined" and not self.admitted)
             if not urgent and self.spent[kind] + cost > SHARES[kind] * allowance:
                 return
             self._seen.add(key)
             self.spent[kind] += cost
             case = self._examine(space, candidates[:, column], kind)
-            self._dismissed += kind == "clear"
+            self._dismissed[tuple(space.sizes.values())] += kind == "clear"
             if case and kind == "holds":
                 solved = tame and self._solves_equations(space, candidates[:, column])
                 self.admitted |= solved or case.judgement.outcome is Outcome.UNDECIDED

@@ -120,7 +120,6 @@ class Search:
                 prices[higher] = max(prices[higher], price) if higher > rung else price
             if price <= 2 * before or len(prices) == 1 or price < 1e6:
                 misses, method.rung = 0, rung
-                self._visited.add((*space.sizes.values(), space.choice))
                 yield space
 
     def _share(self, rung: int) -> float:
@@ -192,6 +191,8 @@ class Search:
         scores = space.score(parameters)
         if cases > (left := self.budget.cases - self.tried):
             scores.met[int(left) :] = False
+        if not space.dimension:
+            self._visited.add((*space.sizes.values(), space.choice))
         self.tried += cases
         self.charge(space.cost.of(cases))
         self.tally.add(space, parameters, scores)
