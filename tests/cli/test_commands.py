@@ -9,6 +9,7 @@ import pytest
 
 from lemmacheck.checking import cluster
 from lemmacheck.cli import main
+from lemmacheck.report import wording
 
 TRUE = "x: real(); sin(x) <= abs(x)"
 FALSE = "A, B: psd(n); assume(A << B); A @ A << B @ B"
@@ -156,9 +157,11 @@ def test_a_listed_theorem_can_be_checked_by_name(lemmacheck):
 def test_an_audit_gives_a_verdict_for_each_claim_and_a_report(lemmacheck, monkeypatch):
     from lemmacheck_theorems import lecture_21
 
-    claims = [claim for claim in lecture_21.CLAIMS if "weyl" in claim.name]
+    claims = [claim for claim in lecture_21.CLAIMS if claim.name in ("weyl", "truncation_is_nearest")]
     monkeypatch.setattr(lecture_21, "CLAIMS", claims)
     status, out, _ = lemmacheck("audit", *QUICK)
     assert status == 0
     assert [line.split()[1] for line in out.splitlines()[: len(claims)]] == [claim.name for claim in claims]
-    assert lecture_21.TITLE in Path(out.splitlines()[-1].removeprefix("Report: ")).read_text()
+    page = Path(out.splitlines()[-1].removeprefix("Report: ")).read_text()
+    assert lecture_21.TITLE in page
+    assert wording.NEEDED in page or wording.NOT_NEEDED in page

@@ -16,6 +16,7 @@ def audit(
     root: Path | None = None,
     declarations: Path | None = None,
     accept: Annotated[bool, Parameter(negative=())] = False,
+    needs: bool = True,
     options: Options | None = None,
 ) -> Status:
     """Check every step in lecture notes, as they were typed.
@@ -30,6 +31,8 @@ def audit(
         A file that declares the symbols of one file of notes. The default is `NOTES.lemmacheck` beside it.
     accept
         Record today's findings in `lemmacheck-accepted.json`, so that only new ones fail.
+    needs
+        Of the bundled lecture, report which hypotheses each true claim needs.
     """
     options = options or Options()
     if paths:
@@ -44,4 +47,4 @@ def audit(
     from lemmacheck_theorems.lecture_21.figures import figures
 
     options = replace(options, html=options.html or HOME / "lecture-21.html")
-    return run(CLAIMS, options, title=TITLE, subtitle=SOURCE, figures=figures())
+    return run(CLAIMS, options, needs=needs, title=TITLE, subtitle=SOURCE, figures=figures())
