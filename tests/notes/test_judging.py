@@ -74,6 +74,9 @@ As the noise has no bias, \[ E[(m + \epsilon)^2] = m^2 + E[\epsilon^2]. \]
 Since $f$ is convex, \[ f(tx + (1-t)y) \le t f(x) + (1-t) f(y). \]
 \[ 2x + 3y = 5, \qquad 2x - 3y = 5 \]
 The circle is \[ (x - 1)^2 + y^2 = x^2 + (y - 1)^2. \]
+For vectors $a, b \in \R^3$ we have $a \times b = -b \times a$.
+In components, \[ (M M^T)_{ij} = M_{ik} M_{jk} = (M M^T)_{ji}. \]
+With $X \sim N(0, 1)$ and $Y \sim N(0, 1)$ as above, \[ Var(X + Y) = 2 Var(X) + 2 Var(Y). \]
 A function is even when \[ x^2 + a x = (-x)^2 + a (-x). \]
 """
 

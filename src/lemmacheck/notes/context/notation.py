@@ -84,7 +84,12 @@ def _equation(left: Node, right: Node, sign: str, role: Role, statement: Stateme
     pairs = [(right, left)] if sign == "=:" else [(left, right), (right, left)]
     for head, body in pairs:
         is_abstract = head.is_call(*MOMENTS) or head.op in ("derivative", "gradient")
-        if head in body.walk() or body.op in ("unread", "set", "tuple", "dots"):
+        if (head.args[0] if head.op == "pow" else head) in body.walk() or body.op in (
+            "unread",
+            "set",
+            "tuple",
+            "dots",
+        ):
             continue
         if head.op == "apply" and law_name(head.args[0]) == "normal" and (head is right or len(head.args) == 3):
             continue

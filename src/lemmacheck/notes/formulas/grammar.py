@@ -115,7 +115,11 @@ class Parser(Cursor):
             if self.peek() == "+" or self.at_differential():
                 continue  # a dot that multiplies nothing
             right = self.signed(self.juxtaposed)
-            node = rewrites.slash(node, right) if sign == "/" else make(_PRODUCTS[sign], node, right)
+            node = (
+                rewrites.slash(node, right)
+                if sign == "/"
+                else Node(_PRODUCTS[sign], (node, right), "x" * (sign == "\\times"))
+            )
         if self.peek() in ("|", "\\rvert") and self.peek(1) == "_" and not self.open_bars:
             self.take()
             node = self.between(node) or Node("opaque", (node, self.script("_")), "at")

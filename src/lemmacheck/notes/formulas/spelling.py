@@ -105,6 +105,8 @@ def _letters(run: str, following: str, in_subscript: bool) -> Iterator[str]:
         letter = unicodedata.name(run, "").lower().split()
         greek = letter[:1] == ["greek"]
         yield "\\" + (letter[-1].title() if "capital" in letter else letter[-1]) if greek else run
+    elif run in known.CONNECTIVES and len(run) > 2 and not in_subscript:
+        yield f"\\text{{ {run} }}"
     elif run in known.GREEK and len(run) > 3:
         yield "\\" + run
     elif (

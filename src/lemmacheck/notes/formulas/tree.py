@@ -4,7 +4,8 @@
 | --- | --- | --- |
 | num, sym | the digits, the name | |
 | sub | | base, indices |
-| add, mul, dot, div, neg, pow, T, bars, inner, tuple, set, either | | operands |
+| add, mul, div, neg, pow, T, bars, inner, tuple, set, either | | operands |
+| dot | "x" for a cross | both factors |
 | norm | its subscript | operand |
 | call | a known function | arguments |
 | apply | | an unknown function, its arguments |

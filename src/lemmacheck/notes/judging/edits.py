@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from lemmacheck.notes.context.conventions import law_name
-from lemmacheck.notes.context.notation import FLIPPED
+from lemmacheck.notes.context.notation import FLIPPED, is_number
 from lemmacheck.notes.formulas.tree import BINDERS, HALF, ONE, TWO, ZERO, Node, joined, make, num
 
 MAX_EDITS = 200
@@ -78,7 +78,7 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Edit]:
 
 def _in_product(factors: list[Node]) -> Iterator[Edit]:
     for at, factor in enumerate(factors):
-        if not factor.symbols():
+        if is_number(factor):
             yield "a factor", joined("mul", factors[:at] + factors[at + 1 :])
         pair = factors[at : at + 2]
         if len(pair) == 2 and all(any(name[0].isupper() for name in part.symbols()) for part in pair):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from lemmacheck.notes.context.facts import Fact, trait
+from lemmacheck.notes.context.facts import Fact, atoms, trait
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.formulas.tree import ONE, TWO, ZERO, Node, identifier, make, relation
@@ -39,6 +39,9 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     fullest = [attempt for attempt in likeliest if attempt.premise is None][-1:]
     if not fullest or question.role == "assumed":
         return None
+    left, right = (_indices(side) for side in question.link.args)
+    if left != right and left | right and not fullest[0].lowered.is_declared:
+        return None  # A repeated index may be summed over, or a lone one may run over all values.
     accounted = _accounted_for(question, fullest[0].lowered)
     if not accounted and (question.role == "doubted" or "other algebra" in question.scope.topics):
         return None
@@ -52,6 +55,12 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     if _is_detour(question, fullest[0], screen):
         return Grounds(fullest[0], "the chain is true without this step")
     return None
+
+
+def _indices(side: Node) -> set[str]:
+    """The free indices of a side that has several."""
+    found = {index.text for atom in atoms(side) for index in atom.args[1:]} & side.symbols() & set("ijkl")
+    return found if len(found) > 1 else set()
 
 
 def _is_trusted(question: Question, lowered: Lowered) -> bool:
@@ -129,7 +138,7 @@ def _repaired(question: Question, attempt: Attempt, screen: Screen) -> Grounds |
         if what in skipped or link == attempt.premise:
             continue
         repair = _borne_out(link, question, attempt, screen)
-        if repair and _symbols(repair) <= _symbols(lowered):
+        if repair and _symbols(repair) == _symbols(lowered):
             return Grounds(attempt, f"changing {what} makes it true", repair, what)
     return None
 

@@ -35,7 +35,7 @@ def judge(question: Question, settings: Settings) -> Result:
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
         if outcome and not _is_circular(question, attempt) and not _is_degenerate(question, attempt, screen):
-            result = checking.check(_claim(attempt.lowered), _budget(question, settings))
+            result = checking.check(_claim(attempt.lowered), _budget(attempt.lowered, settings))
             if result.verdict.holds:
                 return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
             outcome = False if result.verdict == Verdict.REFUTED else None
@@ -54,11 +54,13 @@ def judge(question: Question, settings: Settings) -> Result:
     return _unsettled(question, failed, undecided, screen)
 
 
-def _budget(question: Question, settings: Settings) -> Settings:
+def _budget(lowered: Lowered, settings: Settings) -> Settings:
     """A false equation fails almost everywhere, while an inequality may fail only in a corner."""
     if settings.cases or settings.seconds:
         return settings
-    return replace(settings, cases=300 if question.link.text in (*notation.EQUALS, "\\sim") else 3000)
+    cases = 300 if lowered.proposition.goal.op in ("==", "and") else 3000
+    is_dear = any(tree.op in ("series_over", "integral_over") for tree in lowered.proposition.nodes)
+    return replace(settings, cases=cases // 10 if is_dear else cases)
 
 
 def witnessed(charge: Result, settings: Settings) -> Result:

@@ -82,6 +82,8 @@ def _multiplied(reading: Reading, node: Node, rank: int | None) -> Value:
         )
         value = reading.lower(factor, expected)
         if node.op == "dot" and stack and stack[-1].rank == value.rank == 1 and stack[-1].cols == value.cols:
+            if node.text:
+                return unknown(reading, node, 1)  # a cross product
             stack[-1] = stack[-1].transposed()
         if (
             not stack
