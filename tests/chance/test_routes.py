@@ -27,15 +27,18 @@ N ~ poisson(2); K ~ binomial(4, 0.4); H ~ binomial(3, p); M ~ poisson(g)
 GRAMMAR = {
     "array": "z | z | z | w | s | e | u | b | a",
     "matrix": "B | B.T | G | G.T | outer($array, $array) | diag($array)",
-    "vector": """z | $array | $array | (z - mean(z)) | diag(G) | G[1] | (2 * z + 1) | [z[0], x, 1] | ($matrix @ $array)
-        | ($array - $array) | ($array * $array) | abs($array) | (-$array) | (-3 * $array) | block([z[:2], w[0]])""",
+    "vector": """z | $array | $array | (z - mean(z)) | diag(G) | G[1] | (2 * z + 1) | [z[0], x, 1]
+        | ($matrix @ $array) | ($array - $array) | ($array * $array) | abs($array) | (-$array)
+        | (-3 * $array) | block([z[:2], w[0]])""",
     "statistic": """x | g | c | p | l | t | N | K | H | M | (x / sqrt(c)) | (z[0]**2 / (z @ z)) | (1 / (1 + g))
-        | sum($vector) | mean($vector) | max($vector) | min($vector) | norm($vector) | prod($vector) | sort($vector)[1]
+        | sum($vector) | mean($vector) | max($vector) | min($vector) | norm($vector) | prod($vector)
         | ($vector @ $vector) | trace($matrix @ $matrix) | $vector[-1] | sum($vector[:2]) | log(g) | sqrt(c)
         | sum($vector[i] * $vector[2 - i] for i in range(3)) | max(norm(G[i]) for i in range(3))
-        | sum(indicator($array[i] > $level) for i in range(3))""",
+        | sum($array[i] * $array[j] / (a[i] - a[j])**2 for i in range(3) for j in range(3) if i != j)
+        | sort($vector)[1] | sum(indicator($array[i] > $level) for i in range(3))""",
     "scalar": """$statistic | $statistic | abs($statistic - 1) | $statistic**2 | (1 - 2 * $statistic)
-        | exp(-abs($statistic)) | ($statistic + $statistic) | ($statistic * $statistic) | max($statistic, $statistic)
+        | exp(-abs($statistic))
+        | ($statistic + $statistic) | ($statistic * $statistic) | max($statistic, $statistic)
         | exp($exponent / 20) * $statistic | $statistic * indicator($statistic**2 > $level)""",
     "exponent": "a @ z | sum(s) | a @ u | l | N | z @ B @ z | (x + sum(e))",
     "level": "0 | 1 | -1 | 0.5 | 2 | 3",
@@ -47,11 +50,6 @@ GRAMMAR = {
 
 def expanded(text, choose):
     return re.sub(r"\$(\w+)", lambda name: expanded(choose(GRAMMAR[name[1]].split("|")).strip(), choose), text)
-
-
-@st.composite
-def texts(draw, template):
-    return expanded(template, lambda options: draw(st.sampled_from(options)))
 
 
 def agrees_with_simulation(average):
@@ -78,9 +76,9 @@ def agrees_with_simulation(average):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.one_of(texts("prob($event)"), texts("expect($quantity)")))
-def test_routes_agree_with_simulation_and_floats_with_balls(average):
-    agrees_with_simulation(average)
+@given(st.sampled_from(["prob($event)", "expect($quantity)"]), st.randoms(use_true_random=True))
+def test_routes_agree_with_simulation_and_floats_with_balls(template, random):
+    agrees_with_simulation(expanded(template, random.choice))
 
 
 def in_floats(text):
@@ -101,6 +99,7 @@ def in_floats(text):
         ("z ~ normal(3); prob(norm(z + [1, 2, 2])**2 > 400)", stats.ncx2.sf(400, 3, 9)),
         ("z ~ normal(3); prob(norm(z + [1, 2, 2])**2 < 0.001)", stats.ncx2.cdf(0.001, 3, 9)),
         ("x, y ~ normal(2); prob(x @ y > 300)", stats.laplace.sf(300)),
+        ("z ~ normal(3); prob(2 * z[0] * z[2] + z[1]**2 - sum(z)**2 / 3 > 0)", 0.5),
         ("x, y ~ normal(2); prob(x @ y < -2)", stats.laplace.cdf(-2)),
         ("z ~ normal(4); prob(abs(mean(z)) > 18)", 2 * stats.norm.sf(36)),
         ("z ~ normal(100); prob(max(z) > 30)", 100 * stats.norm.sf(30)),

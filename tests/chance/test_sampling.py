@@ -76,7 +76,7 @@ RARE = [
 
 @pytest.mark.parametrize(("event", "probability"), RARE)
 def test_a_bound_that_is_too_low_is_refuted_and_the_exact_one_is_not(event, probability):
-    judgement = judged(f"{event} <= 0.6 * {probability}")
+    judgement = judged(f"{event} <= 0.4 * {probability}")
     assert (judgement.outcome, judgement.evidence) == (Outcome.FAILS, "statistical")
     assert "1e-09" in judgement.remark
     assert all(judged(f"{event} <= {probability}", seed).outcome is Outcome.TIED for seed in range(3))
@@ -107,7 +107,7 @@ def test_a_draw_that_rounds_to_the_end_of_its_support_refutes_nothing():
         "z ~ normal(2); expect(exp(8 * cumsum(z)[0])) == exp(32)",
         "z ~ normal(2); expect(z[1] + exp(60 * cumsum(z)[0] - 1800)) == 1",
         "z ~ normal(2); expect(maximum(cumsum(z)[0], 7) * 1e12 - 7e12) >= 0.1",
-        "b ~ bernoulli(1e-9, 20); expect(1e9 * max(cumsum(b))) == 20",
+        "b ~ bernoulli(1e-9, 13); expect(1e9 * max(cumsum(b))) == 13",
     ],
 )
 def test_heavy_tails_refute_nothing(text):

@@ -19,7 +19,9 @@ def _label(symbol: Node) -> str:
 
 
 def _weights(symbol: Node) -> Term:
-    return m.simplex(domains.size(f"{_label(symbol)}_count")).member(f"{_label(symbol)}_weights")
+    # Outcomes multiply with the draws. Where only one atom would fit, a claim must not seem tested.
+    count = domains.size(f"{_label(symbol)}_count", 2 if symbol.domain.op == "iid" else 1)
+    return m.simplex(count).member(f"{_label(symbol)}_weights")
 
 
 def _atoms(symbol: Node) -> Term:

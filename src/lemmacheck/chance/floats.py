@@ -89,13 +89,14 @@ def _estimate(ev: ChanceFloats, tree: Node) -> Estimate:
 
 
 def _quadratic_tail(ev: Floats, tree: Node) -> Array:
-    return quadratic.in_floats(*map(ev, tree.args), term_size(ev, tree.args[1]) + term_size(ev, tree.args[2]))
+    A, b, t, closed = map(ev, tree.args)
+    return quadratic.in_floats(A, b, t, closed, term_size(ev, tree.args[1]) + term_size(ev, tree.args[2]))
 
 
 def _cautious(ev: ChanceFloats, relation: Node) -> Array:
     margin: Array = Floats.rules[relation.op](ev, relation)
     doubtful = sorted(_averages_in(relation) & ev.sampled, key=lambda tree: tree.digest)
-    if not doubtful or relation.is_random or ev.leaning or ev.case_axes > 1:
+    if not doubtful or relation.is_random or ev.leaning:
         return margin
     difference = apply("-", *relation.args)
     low = high = gap = ev(difference)
@@ -113,7 +114,8 @@ def _cautious(ev: ChanceFloats, relation: Node) -> Array:
     else:
         excess = flat(ev, np.maximum(low, -high) if relation.op == "==" else low).max(0, initial=-np.inf)
     scale = sum(flat(ev, np.abs(ev(side))).max(0, initial=0.0) for side in relation.args) + _SMALLEST
-    return np.minimum(margin, np.maximum(excess / scale, -1.0) - TIE)
+    margin = np.minimum(margin, np.maximum(excess / scale, -1.0) - TIE)
+    return margin
 
 
 _RULES: dict[str, Rule] = {

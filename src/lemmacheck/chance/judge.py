@@ -70,7 +70,7 @@ class Chance(Meaning):
     def _as_written(self, cause: Undefined) -> Undefined:
         """A formula that a route brought in is undefined where the average that it stands for is."""
         written = self._written.nodes
-        owners = (tree for tree in written if tree.op in AVERAGES and cause.tree in walk(averaged(tree)))
+        owners = (tree for tree in written if tree.op in AVERAGES and cause.tree in {*walk(averaged(tree))})
         if cause.tree in written or (owner := next(owners, None)) is None:
             return cause
         renamed = Undefined("it diverges, or what it averages is undefined")
@@ -79,6 +79,7 @@ class Chance(Meaning):
 
     def _judge(self, point: Point, precisions: tuple[int, ...]) -> Judgement:
         """The sample grows while a violation is suspected and cannot be confirmed."""
+        drawn_before = 0
         for samples in _SAMPLES:
             trial = Trial(self._rng, self._levels, samples)
             seen = self._read(point, precisions[:1], trial, "plausible")
@@ -96,8 +97,9 @@ class Chance(Meaning):
             suspected = seen.outcome in _UNSETTLED and margin > _NOISE
             if seen.outcome is not Outcome.FAILS and not (suspected and (not sampled or samples < _SAMPLES[-2])):
                 return seen
-            if trial.drawn < samples / 2:
+            if trial.drawn == drawn_before:  # it can grow no more
                 break
+            drawn_before = trial.drawn
         if seen.outcome is not Outcome.FAILS and sampled:
             return seen
         remark = f"A violation is suspected, but no valid test confirms it on a sample of {trial.drawn:,}."
@@ -141,12 +143,12 @@ class Chance(Meaning):
 
     def remarks(self) -> tuple[str, ...]:
         reach = self._reach
-        found = {
-            f"Probabilities were computed without sampling, down to {reach.computed:.0e}.": reach.computed,
-            f"Probabilities were estimated by importance sampling, down to {reach.sampled:.0e}.": reach.sampled,
-            f"An estimate used {reach.samples:,} samples or more; a violation within its noise is not seen.": reach.samples,
-        }
-        return tuple(remark for remark, figure in found.items() if figure < math.inf)
+        found = (
+            (reach.computed, "Probabilities were computed without sampling, down to {:.0e}."),
+            (reach.sampled, "Probabilities were estimated by importance sampling, down to {:.0e}."),
+            (reach.samples, "Each estimate used {:,} samples or more; a violation within its noise is not seen."),
+        )
+        return tuple(remark.format(figure) for figure, remark in found if figure < math.inf)
 
 
 class _AsWritten(ChanceExact):

@@ -21,6 +21,7 @@ from lemmacheck.language.tree import INF, ONE, ZERO
 
 _LINEAR = frozenset({"neg", "sum", "T", "index", "diag", "vec", "flip", "cumsum"})
 _ADDITIVE = frozenset({"+", "-", "stack", "row", "block"})
+_MOST_SCALARS = 4  # to take one by one; every order of them may have to be tried
 _COSTLY = frozenset({"integral_over", "series_over", "quadratic_tail"})
 
 
@@ -113,10 +114,12 @@ def _alike(x: Node) -> Term:
 def _one_by_one(x: Node) -> Term:
     """Sum or integrate over one scalar, if what is left for each of its values has an exact route."""
     scalars = [s for s in randoms(x) if not s.shape and not s.domain.is_random]
+    if len(randoms(x)) > _MOST_SCALARS:
+        raise NoRoute
     for symbol in sorted(scalars, key=lambda s: not law(s).integer):
         known = law(symbol)
-        lo, hi = known.support
-        finite = known.integer and not (isinstance(hi, Term) and hi.node is INF)
+        lo, hi = map(term, known.support)
+        finite = known.integer and hi.node is not INF
         at = bound((m.range(hi + 1 if finite else m.inf) if known.integer else m.real(lo, hi)).node, x)
         rest = replace(x, {symbol: at.node})
         inner = reduced(rest)
@@ -182,10 +185,10 @@ def _mass(p: Term, heads: Term, tosses: Term) -> Term:
     return p**heads * (1 - p) ** (tosses - heads)
 
 
-def _positions(array: Node) -> Operand:
+def _positions(array: Node) -> Term:
     """0, 1, 2, ... in the shape of an array."""
     ones = [m.ones(length) for length in Term(array).shape]
     steps = [m.cumsum(x) - 1 for x in ones]
     if len(ones) < 2:
-        return steps[0] if ones else 0
+        return steps[0] if ones else term(0)
     return m.outer(steps[0], ones[1]) * Term(array.shape[1]) + m.outer(ones[0], steps[1])

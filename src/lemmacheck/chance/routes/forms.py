@@ -7,7 +7,8 @@ import functools
 from lemmacheck import math as m
 from lemmacheck.chance.trees import ENTRYWISE, entries
 from lemmacheck.evaluate import Floats
-from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, facts, plain, rebuild, sizes
+from lemmacheck.language import DEFINITIONS, Node, Statement, Term, apply, definition, facts, plain, rebuild, sizes
+from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
 
 _LINEAR = frozenset({"*", "@", "sum", "index", "T", "neg", "diag"})
@@ -67,47 +68,74 @@ def _unlooped(tree: Node) -> Node | None:
     return array if tree.op == "stack_over" else apply(_OF_ARRAYS[tree.op], array)
 
 
-def _simplified(tree: Node) -> Node | None:
-    args = [Term(arg) for arg in tree.args if not arg.truth]
-    match tree.op, args:
-        case "*", [a, b] if _is_fixed_scalar(b.node):
-            return (b * a).node
-        case "/", [a, b] if _is_fixed_scalar(b.node):
-            return ((1 / b) * a).node
-        case "/", [a, b] if parts := scaled(b.node):
-            return (a / parts[1] / parts[0]).node
-        case "/", [a, b] if parts := scaled(a.node):
-            return (parts[0] * (parts[1] / b)).node
-        case "/", [a, b] if _is_fixed_scalar(a.node) and a.node is not ONE:
-            return (a * (1 / b)).node
-        case (("sqrt" | "**"), [a, *p]) if _is_positive_multiple(a.node) and not any(x.node.is_random for x in p):
-            c, x = (Term(apply(tree.op, part, *tree.args[1:])) for part in a.node.args)
-            return (c * x).node
-        case "max", [a] if a.node.op == "*" and a.node.args[0] is a.node.args[1] and a.shape:
-            return (m.max(abs(Term(a.node.args[0]))) ** 2).node
-        case "*", [a, b] if indicator := next((x.node for x in (a, b) if is_indicator(x.node)), None):
-            return apply("where", indicator.args[0], (b if indicator is a.node else a).node, ZERO)
-        case "where", [a, b] if a.node.op == "where" and a.node.args[2] is b.node is ZERO:
-            return apply("where", apply("and", tree.args[0], a.node.args[0]), *a.node.args[1:])
-        case "neg", [a] if a.node.op == "neg":
-            return a.node.args[0]
-        case "**", [a, b] if a.node.op == "sqrt" and facts.is_nonnegative(a.node.args[0]):
-            return (Term(a.node.args[0]) ** (b / 2)).node
-        case "**", [a, b] if sizes.constant(b.node) in (1, 2):
-            return (a if sizes.constant(b.node) == 1 else a * a).node
-        case "**", [a, b] if not a.node.is_random and facts.is_nonnegative(a.node):
-            return m.exp(m.log(a) * b).node
-        case "*", [a, b] if a.node is b.node and a.node.op == "abs":
-            return apply("*", *a.node.args * 2)
-        case "*", [a, b] if a.node is b.node and a.node.op == "sqrt" and facts.is_nonnegative(a.node.args[0]):
-            return a.node.args[0]
-        case "*", [a, b] if a.node.op == b.node.op == "exp":
-            return m.exp(Term(a.node.args[0]) + Term(b.node.args[0])).node
-        case "@", [a, b] if not tree.shape and a.node is b.node:
-            return m.sum(a * a).node
-        case "@", [a, b] if not tree.shape and "ones" in (a.node.op, b.node.op):
-            return m.sum(b if a.node.op == "ones" else a).node
+def _of_products(tree: Node) -> Term | None:
+    a, b = map(Term, tree.args)
+    same = a.node is b.node
+    if tree.op == "@":
+        ones = "ones" in (a.node.op, b.node.op)
+        return (
+            None if tree.shape or not (same or ones) else m.sum(a * b if same else b if a.node.op == "ones" else a)
+        )
+    if _is_fixed_scalar(b.node):
+        return b * a
+    if same and a.node.op == "abs":
+        return Term(apply("*", *a.node.args * 2))
+    if same and a.node.op == "sqrt" and facts.is_nonnegative(a.node.args[0]):
+        return Term(a.node.args[0])
+    if a.node.op == b.node.op == "exp":
+        return m.exp(Term(a.node.args[0]) + Term(b.node.args[0]))
+    for flag, other in ((a, b), (b, a)):
+        if is_indicator(flag.node):
+            return m.where(Statement(flag.node.args[0]), other, 0)
     return None
+
+
+def _of_quotients(tree: Node) -> Term | None:
+    a, b = map(Term, tree.args)
+    if _is_fixed_scalar(b.node):
+        return (1 / b) * a
+    if parts := scaled(b.node):
+        return a / parts[1] / parts[0]
+    if parts := scaled(a.node):
+        return parts[0] * (parts[1] / b)
+    return a * (1 / b) if _is_fixed_scalar(a.node) and a.node is not ONE else None
+
+
+def _of_powers(tree: Node) -> Term | None:
+    a, p = Term(tree.args[0]), Term(tree.args[1]) if tree.op == "**" else term(0.5)
+    if _is_positive_multiple(a.node) and not p.node.is_random:
+        c, x = (Term(apply(tree.op, part, *tree.args[1:])) for part in a.node.args)
+        return c * x
+    if a.node.op == "sqrt" and facts.is_nonnegative(a.node.args[0]):
+        return Term(a.node.args[0]) ** (p / 2)
+    if (k := sizes.constant(p.node)) in (1, 2):
+        return a if k == 1 else a * a
+    return m.exp(m.log(a) * p) if not a.node.is_random and facts.is_nonnegative(a.node) else None
+
+
+def _of_nestings(tree: Node) -> Term | None:
+    inner = tree.args[tree.op == "where"]
+    match tree.op, inner.op:
+        case "neg", "neg":
+            return Term(inner.args[0])
+        case "max", "*" if inner.args[0] is inner.args[1] and inner.shape:
+            return m.max(abs(Term(inner.args[0]))) ** 2
+        case "where", "where" if inner.args[2] is tree.args[2] is ZERO:
+            return Term(apply("where", apply("and", tree.args[0], inner.args[0]), *inner.args[1:]))
+    return None
+
+
+_SIMPLIFIERS = {
+    **dict.fromkeys("*@", _of_products),
+    "/": _of_quotients,
+    **dict.fromkeys(("**", "sqrt"), _of_powers),
+    **dict.fromkeys(("neg", "max", "where"), _of_nestings),
+}
+
+
+def _simplified(tree: Node) -> Node | None:
+    simpler = _SIMPLIFIERS[tree.op](tree) if tree.op in _SIMPLIFIERS else None
+    return None if simpler is None else simpler.node
 
 
 def _scalar_out(tree: Node) -> Node | None:

@@ -1,7 +1,7 @@
 """Random arrays as polynomials in independent entries, for every size at once.
 
-A monomial is a product of indexed factors, as in `einsum`. Indices below the number of axes are the entry's own, and
-the others are summed.
+A monomial is a product of indexed factors, as in `einsum`. Indices below the number of axes are the entry's own,
+and the others are summed.
 """
 
 from __future__ import annotations
@@ -23,8 +23,8 @@ Monomial = tuple[Factor, ...]
 Polynomial = dict[Monomial, Fraction]
 Symbols = frozenset[Node]
 
-_MOST_TERMS = 2000
-MOST_PRODUCTS = 20_000
+_MOST_TERMS = 300
+MOST_PRODUCTS = 2500
 _HIGHEST_POWER = 16
 
 
@@ -56,7 +56,7 @@ def _product(axes: int, *parts: tuple[Polynomial, Sequence[int]]) -> Polynomial:
         (
             (
                 [f for k, (monomial, _) in enumerate(choice) for f in renamed(k, monomial)],
-                math.prod(c for _, c in choice),
+                Fraction(math.prod(c for _, c in choice)),
             )
             for choice in choices
         ),
@@ -106,10 +106,10 @@ def _expanded(tree: Node, symbols: Symbols) -> Polynomial:  # noqa: C901
             return _product(n, *map(part, args))
         case "/" if symbols.isdisjoint(args[1].free):
             return _product(n, part(args[0]), part(apply("/", ONE, args[1])))
-        case "**" if not args[1].shape and (k := sizes.constant(args[1])) in range(1, _HIGHEST_POWER + 1):
+        case "**" if not args[1].shape and (k := sizes.constant(args[1]) or 0) in range(1, _HIGHEST_POWER + 1):
             base = part(args[0])
             return functools.reduce(lambda p, _: _product(n, (p, own), base), range(int(k) - 1), base[0])
-        case "matrix_power" if (k := sizes.constant(args[1])) in range(1, _HIGHEST_POWER + 1):
+        case "matrix_power" if (k := sizes.constant(args[1]) or 0) in range(1, _HIGHEST_POWER + 1):
             return _expanded(functools.reduce(functools.partial(apply, "@"), args[:1] * int(k)), symbols)
         case "@":
             rows = len(args[0].shape) - 1
@@ -124,6 +124,8 @@ def _expanded(tree: Node, symbols: Symbols) -> Polynomial:  # noqa: C901
             return _product(2, part(args[0]), part(m.eye(Term(tree.shape[0])).node))
         case "index":
             return _product(n, *itertools.starmap(part, _selection(tree)))
+        case "where" if symbols.isdisjoint(args[0].free) and args[2] is ZERO:
+            return _filtered(args[0], _expanded(args[1], symbols))
         case "row" | "block":
             axis = int(tree.op == "row")
             ends = itertools.accumulate((Term(arg.shape[axis]) for arg in args), initial=term(0))
@@ -155,6 +157,21 @@ def _selection(tree: Node) -> list[tuple[Node, list[int]]]:
     return [(x, indices), *selectors]
 
 
+def _filtered(condition: Node, polynomial: Polynomial) -> Polynomial:
+    """A polynomial where a condition holds, and else 0. Its scalars need be defined only there."""
+
+    def kept(x: Node, indices: tuple[int, ...]) -> Factor:
+        plainly_defined = x.op in (*SYMBOLS, "ones") or (
+            x.op == "index" and all(k.op == "bound" for k in x.args[1:])
+        )
+        if x.shape and not plainly_defined:
+            raise NoRoute
+        return (x if plainly_defined else apply("where", condition, x, ZERO)), indices
+
+    flag = apply("where", condition, ONE, ZERO), ()
+    return {(flag, *itertools.starmap(kept, key)): c for key, c in polynomial.items()}
+
+
 def _by_rounds(index: Node, body: Polynomial, axes: int) -> Polynomial:
     """The body of a loop, with the rounds along a new first axis."""
 
@@ -172,6 +189,7 @@ def _by_rounds(index: Node, body: Polynomial, axes: int) -> Polynomial:
     return collected((([every, *itertools.starmap(stacked, key)], c) for key, c in body.items()), axes + 1)
 
 
+@functools.lru_cache(maxsize=4096)
 def degree(tree: Node, symbols: Symbols) -> float:
     """The degree of a tree in some symbols, and infinity if it is no polynomial that can be written out."""
     try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import operator
 from dataclasses import dataclass, replace
 
 from lemmacheck import math as m
@@ -159,10 +158,8 @@ def _undone(y: Node, ray: Ray) -> Term:
         )
     match y.op:
         case "abs":
-            x = args[0]
-            outside = operator.add if ray.upper else operator.sub
-            both: Term = outside(chance(x, ray), chance(x, -ray if ray.upper else ~-ray))
-            return _nonnegative(ray, both)
+            right, left = chance(args[0], ray), chance(args[0], -ray if ray.upper else ~-ray)
+            return _nonnegative(ray, right + left if ray.upper else right - left)
         case "*" if args[0] is args[1]:
             return _nonnegative(ray, chance(apply("abs", args[0]), ray.at(m.sqrt(t))))
         case "sqrt" if facts.is_nonnegative(args[0]):

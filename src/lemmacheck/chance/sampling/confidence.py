@@ -13,8 +13,8 @@ _BLOCKS = 256
 def lower_bound(samples: Array, level: float) -> float:
     """From independent samples of a quantity that is never negative: above its mean with probability <= level.
 
-    If the mean is m, the wealth from staking a share of it on each `sample / m` has mean 1. By Markov's inequality it
-    rarely reaches 1 / level, and it falls as m rises.
+    If the mean is m, wealth that stakes a share of itself on each `sample / m` has mean 1. By Markov's inequality
+    it rarely reaches 1 / level, and it falls as m rises.
     """
     points, counts = _coarsened(np.sort(samples))
     lo, hi = 0.0, float(samples.mean())

@@ -32,8 +32,12 @@ class Curve(NamedTuple):
 @functools.lru_cache(maxsize=64)
 def curve(y: Node, counts: tuple[tuple[Node, int], ...], seed: int, samples: int) -> Curve:
     """Each round of adaptation speaks for the thresholds between the last round's elite and its own."""
-    ev, rng = Floats(dict(counts), {}), np.random.default_rng([seed, abs(y.digest)])
-    proposal, reached, pieces = None, -np.inf, []
+    ev, rng = (
+        Floats(dict(counts), {s: np.full(1, float(n)) for s, n in counts}),
+        np.random.default_rng([seed, abs(y.digest)]),
+    )
+    pieces: list[tuple[Array, Array, Array]] = []
+    proposal, reached = None, -np.inf
     for left in reversed(range(CURVE_ROUNDS)):
         drawn = importance.sample(ev, y, proposal, rng, samples)
         values = drawn.ev(y)[:, 0]

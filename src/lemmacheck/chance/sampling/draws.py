@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -14,7 +15,7 @@ from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
 
-def _by_tails(lower: Callable[..., Array], upper: Callable[..., Array]) -> Callable[..., Array]:
+def _by_tails(lower: Callable[..., Any], upper: Callable[..., Any]) -> Callable[..., Array]:
     """A quantile function that takes the smaller tail, which is the one that floats hold accurately."""
 
     def quantile(score: Array, *given: Array) -> Array:

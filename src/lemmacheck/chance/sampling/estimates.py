@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from lemmacheck.chance.sampling import importance
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
-ERRORS = 4  # standard errors
+ERRORS = 3  # standard errors, for a probability
 UNSEEN = 10  # hits that a sample may lack by chance
 
 
@@ -26,7 +27,11 @@ def summary(samples: Array, x: Node) -> Estimate:
     value = samples.mean(axis)
     deviations = np.abs(samples - np.expand_dims(value, axis))
     largest = deviations.max(axis, keepdims=True) + 1e-320
-    error = ERRORS * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
+    # The estimate of a mean is more often skewed, and each of its entries is another chance to stray.
+    errors = (
+        ERRORS if x.truth else math.sqrt((ERRORS + 1) ** 2 + 2 * math.log(math.prod(samples.shape[:axis]) or 1))
+    )
+    error = errors * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
     if x.truth:
         return Estimate(value, np.maximum(value - error, 0), np.minimum(value + error + UNSEEN / n, 1))
     return Estimate(value, value - error, value + error)

@@ -1,7 +1,7 @@
 """A fresh sample at one exact point, and the confidence bounds that it supports.
 
-Floats evaluate the sample, so rounding must not speak for it. Each value gets a radius from rounding everything anew,
-and the samples that count most are evaluated again in balls.
+Floats evaluate the sample, so rounding must not speak for it. Each value gets a radius from rounding everything
+anew, and the samples that count most are evaluated again in balls.
 """
 
 from __future__ import annotations

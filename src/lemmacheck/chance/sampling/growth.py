@@ -1,4 +1,4 @@
-"""How fast a quantity can grow with its random entries. Without such a bound no sample says anything of its mean."""
+"""How fast a quantity can grow with its random entries. Without such a bound, no sample fixes its mean."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _MOMENTS: dict[str, Callable[..., Array]] = {
 
 
 class Bound(NamedTuple):
-    """No entry is larger than factor * M**power, where M is the largest of 1 and the sizes of the random entries."""
+    """No entry is larger than factor * M**power, where M >= 1 bounds the size of every random entry."""
 
     factor: float
     power: float = 0.0
@@ -142,7 +142,7 @@ class Growth:
     def truncation(self, x: Node, samples: int) -> tuple[float, float]:
         """A size at which to cut the samples off, and a bound on what that does to their mean.
 
-        Beyond M = R, M**power is at most the sum over the entries of abs(entry)**r / R**(r - power), for any higher r.
+        Beyond M = R, M**power is at most the sum of abs(entry)**r / R**(r - power), for any higher r.
         """
         factor, power = self(x)
         if power == 0:

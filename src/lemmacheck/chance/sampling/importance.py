@@ -16,7 +16,7 @@ ELITE = 0.15  # the share of a sample that the next proposal is fitted to
 _PLAIN = 0.1  # the share of plain draws, which bounds every weight
 _LEAST_SHARE = 0.08
 _COMMON = 0.02  # an event this likely needs no help
-_ROUNDS = 16
+_ROUNDS = 24
 _EQUALS = 16  # so many of the largest weights count the same in a fit, lest one sample decide it
 
 
@@ -149,7 +149,8 @@ def fitted(x: Node, drawn: Sample, elite: Array) -> Proposal:
     gaps, length = (scores - sides * shift)[smooth], _log_length(scores[smooth])
     spread = np.sqrt((mean(_dot(gaps, gaps)) + 3) / (len(gaps) + 2))  # in few dimensions, it must not collapse
     radius = mean(length)
-    thickness = 1.3 * np.sqrt(mean((length - radius) ** 2)) + 0.5 / (1 + np.exp(radius))
+    steepness = np.abs(len(gaps) - np.exp(2 * radius)) + np.sqrt(len(gaps) + 1)  # of the plain density there
+    thickness = 1.3 * np.sqrt(mean((length - radius) ** 2)) + 0.2 / (1 + np.exp(radius)) + 3 / steepness
     origins = mean(drawn.origins) + 1e-9
     shell = np.clip(origins[1] / origins[1:].sum(0), _LEAST_SHARE, 1 - 2 * _LEAST_SHARE)
     aimed = np.stack([shell, (1 - shell) * (1 + lean) / 2, (1 - shell) * (1 - lean) / 2])
