@@ -34,6 +34,7 @@ def offered(text, limit=1):
         (SQUARE + "trace(A @ B) == sum(A * B)", "A * B", "A.T * B"),
         ("W: matrix(m, k); opnorm(W)**2 == trace(W.T @ W)", "opnorm", "norm"),
         ("A: matrix(n, n); c: real(); det(c * A) == c * det(A)", "c * det", "c**n * det"),
+        ("K: pd(d); sqrt(det(2 * K) / sqrt(2**d)) == sqrt(det(K))", "sqrt(2**d)", "2**d"),
         ("x: real(); log(1 + x) >= x", ">=", "<="),
         ("z ~ normal(); expect(z**4) == 1", "== 1", "== 3"),
         ("x, y: real(); (x + y)**2 == x**2 + y**2", "y**2", "y**2 + 2 * x * y"),
@@ -83,6 +84,8 @@ def test_an_equation_is_weakened_only_if_nothing_mends_it():
         ("A, B: psd(n); assume(A << B); ", "A @ A << B @ B", "-A @ A << B @ B"),
         ("x, y: real(); ", "x * y >= 0", "abs(x * y) >= 0"),
         ("x, y: real(); ", "x <= y + y**2", "x <= x + y**2"),
+        ("x, y: vector(n); ", "norm(x) <= 3 * norm(y)", "norm(x) <= 3 * norm(x)"),
+        ("A, B: psd(n); assume(A << B); ", "A @ A << B @ B", "assume(A << -B); A @ A << B @ B"),
         ("x, y: real(); ", "x * y == 2 * y", "0 * x * y == 0 * y"),
         ("x: vector(n); ", "all(x[i] > 0 for i in range(n))", "all(x[i] > 0 for i in range(1 - n))"),
     ],
@@ -91,12 +94,6 @@ def test_a_variant_that_says_nothing_is_no_repair(given, wrong, trivial):
     draft = Desk(0).draft(given + wrong)
     variant = draft.edited(Edit(1.0, (Splice(len(given), len(draft.text), trivial),)))
     assert substance.doubt(draft, variant) is None
-
-
-def test_a_hypothesis_that_leaves_only_zero_is_no_repair():
-    found = offered("A, B: psd(n); assume(A << B); A @ A << B @ B", limit=3)
-    assert found
-    assert not any("-B" in repair or ">>" in repair for repair in found)
 
 
 def test_a_variant_that_only_the_full_check_refutes_is_not_offered(monkeypatch):

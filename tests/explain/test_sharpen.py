@@ -69,6 +69,11 @@ def test_a_value_that_stands_still_at_small_sizes_is_followed_further():
     assert 0.5 < result.constant < 0.65 < math.log(2)
 
 
+def test_the_extremal_case_is_the_smallest_that_reaches_the_value():
+    result = sharpened("A, B: matrix(n, n); norm(A @ B - B @ A) <= C * norm(A) * norm(B)", cases=None)
+    assert (result.constant, result.witness.values["n"]) == (pytest.approx(2**0.5, rel=1e-6), 2)
+
+
 def test_a_declared_domain_limits_the_search():
     assert "No value of `C` in its domain will do." in sharpened("C: real(0, 0.1); " + YOUNG).remarks
 

@@ -75,8 +75,8 @@ class _Workshop:
             self.propose(draft, typos.edits(draft))
             return
         self.seen.add(draft.proposition.plain)
-        if witness and {*witness.sizes, *witness.values} == set(draft.meaning.proposition.variables):
-            draft.witnesses.append(witness)
+        if witness:
+            draft.learn(witness)
         self.propose(draft, [*slips.edits(draft.lines), *provisos.edits(draft)])
         for cost, fit in fits.FITS:
             self.plan(draft.cost + cost, partial(self.propose, draft, fit(draft, cost)))
@@ -110,7 +110,7 @@ class _Workshop:
         self.desk.work += search.total_work + variant.effort
         if case := search.referee.counterexample:
             if draft.shares_variables(variant):
-                draft.witnesses.append(case.point)
+                draft.learn(case.point)
             elif draft.claim.proposition is None:
                 self.plan(variant.cost + _SECOND_EDIT, partial(self.open, variant, case.point))
         elif search.referee.admitted and not search.referee.unconfirmed:
@@ -128,7 +128,7 @@ class _Workshop:
             else:
                 self.offer(variant)
         elif result.witness and draft.shares_variables(variant):
-            draft.witnesses.append(result.witness.point)
+            draft.learn(result.witness.point)
 
     def offer(self, repair: Draft) -> None:
         """It takes the place of any earlier repair that says less."""

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from lemmacheck.checking import Claim
-from lemmacheck.checking.pipeline import meaning_of
 from lemmacheck.evaluate import Meaning, Outcome, Point
 from lemmacheck.evaluate.certify import PRECISIONS
+from lemmacheck.explain.meanings import sized_meaning
 from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.explain.syntax import Line, lines_of, spliced
@@ -61,7 +61,7 @@ class Draft:
 
     @cached_property
     def meaning(self) -> Meaning:
-        meaning = meaning_of(self.proposition, self.desk.seed)
+        meaning = sized_meaning(self.proposition, self.desk.seed)
         self.desk.work += _PREPARING * len(meaning.proposition.nodes) * (1 + 3 * meaning.is_random)
         return meaning
 
@@ -90,6 +90,13 @@ class Draft:
             return False
         ours, theirs = self.meaning.proposition, other.meaning.proposition
         return set(ours.variables) == set(theirs.variables) and set(ours.sizes) >= set(theirs.sizes)
+
+    def learn(self, witness: Point) -> None:
+        """Keep a counterexample for use against variants, if it is a case of this draft."""
+        ours = self.meaning.proposition
+        if {*witness.sizes, *witness.values} == set(ours.variables):
+            counts = {n: int(witness.values[n].item().p) for n in ours.sizes if n not in witness.sizes}
+            self.witnesses.append(replace(witness, sizes={**witness.sizes, **counts}))
 
     def refutes(self, variant: Draft) -> bool:
         """Whether a variant fails at an ordinary case or a known witness, or escapes by being undefined."""

@@ -14,6 +14,7 @@ from lemmacheck.language.tokens import Token
 
 LAST_RESORT = 5.0  # the cost of an edit that only weakens a claim
 _ONE, _TWO = Phrase("1"), Phrase("2")
+_NORMS = ("abs", "norm", "opnorm", "nucnorm")
 _PRODUCTS, _SUMS = ("*", "/", "@"), ("+", "-")
 _SIGNS = {
     "+": {"-": 1.0, "*": 2.0},
@@ -45,18 +46,31 @@ _KIN = (
     ("exp", "expm"),
     ("log", "logm"),
     ("sqrt", "sqrtm"),
-    ("abs", "absm", "norm"),
+    ("abs", "absm"),
     ("floor", "ceil"),
     ("expect", "var"),
     ("var", "cov"),
     ("all", "any"),
     ("eye", "ones"),
 )
-_OPPOSITES = {"exp": "log", "log": "exp", "trace": "det", "det": "trace", "sum": "max", "max": "sum"}
+# And those that are further apart.
+_STRANGERS = {
+    "abs": "norm",
+    "norm": "abs",
+    "exp": "log",
+    "log": "exp",
+    "trace": "det",
+    "det": "trace",
+    "sum": "max",
+    "max": "sum",
+}
 
 
 def edits(lines: list[Line], is_misfit: bool = False) -> Iterator[Edit]:
-    return applied(_RULES, lines, is_misfit)
+    """A relation between a scalar and an array is taken for a misfit too."""
+    goal = lines[-1].piece
+    shapes = {side.tree.shape for side in goal.parts if side.tree and side.kind != "number"}
+    return applied(_RULES, lines, is_misfit or (goal.kind == "relation" and len(shapes) > 1))
 
 
 def _role(piece: Piece) -> str:
@@ -119,7 +133,7 @@ def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
                 and (other > 0 or is_count)
                 and not (other == 1 and (is_exponent or _role(piece) == "factor"))
             ):
-                yield cost + 0.3 * (not is_count and (other == 1 or is_exponent)), constant(other)
+                yield cost + 0.3 * (not is_count and (other == 1 or (is_exponent and value != 1))), constant(other)
 
 
 def _factor(piece: Piece, stock: Stock) -> Iterator[Change]:
@@ -177,7 +191,7 @@ def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
     if _role(piece) == "count" or piece.kind == "number" or piece.name == "range":
         return
     if piece.may_have_axes(0, 1) and piece.kind != "**" and not (piece.parent and piece.parent.kind == "**"):
-        extra = 0.3 * (piece.binding == Binding.PRODUCT)
+        extra = 0.3 * (piece.binding == Binding.PRODUCT or (piece.kind == "call" and piece.name not in _NORMS))
         yield 1.2 + extra, infix(piece, "**", _TWO)
         yield 1.4, call("sqrt", piece)
         for size in (name for name in stock.names if sizes.is_integer_symbol(name.tree) and piece.kind == "name"):
@@ -254,8 +268,8 @@ def _symbol(piece: Piece, stock: Stock) -> Iterator[Change]:
 def _function(piece: Piece, stock: Stock) -> Iterator[Change]:
     for other in dict.fromkeys(name for kin in _KIN if piece.name in kin for name in kin if name != piece.name):
         yield 1.2, _retyped(piece.signs[0], other)
-    if piece.name in _OPPOSITES:
-        yield 1.8, _retyped(piece.signs[0], _OPPOSITES[piece.name])
+    if piece.name in _STRANGERS:
+        yield 1.8, _retyped(piece.signs[0], _STRANGERS[piece.name])
     outer = piece.parent
     if outer and outer.kind == "relation" and not outer.parent and piece.tree and piece.tree.is_random:
         yield 1.0, call("expect", piece)

@@ -10,7 +10,7 @@ import numpy as np
 from lemmacheck.checking import Result, Verdict
 from lemmacheck.evaluate import Array
 from lemmacheck.explain.mending.drafts import Draft
-from lemmacheck.language import Node, Proposition, apply, plain, rebuild, sizes
+from lemmacheck.language import Node, Proposition, apply, plain, rebuild, sizes, walk
 from lemmacheck.language.logic import RELATIONS
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
 
@@ -36,13 +36,17 @@ def is_equation(draft: Draft) -> bool:
 def doubt(draft: Draft, variant: Draft) -> float | None:
     """What to add to the cost of a variant that drops a variable or leaves much room; None if it is trivial."""
     before, after = draft.claim.proposition, variant.proposition
-    lost = len(_variables(before) - _variables(after)) if before else 0
     if _repetitions(after) > (_repetitions(before) if before else 0):
         return None
-    splices = variant.edits[-1].splices
-    if (lost and (len(splices) > 1 or splices[0].start < draft.lines[-1].start)) or _is_hollow(variant):
+    old, new = _variables(before or after), _variables(after)
+    # A variable may go only as one stray symbol of the goal: from an equation, or for the one that was meant.
+    first, *others = variant.edits[-1].splices
+    if old - new and (others or first.start < draft.lines[-1].start or not (new - old or is_equation(variant))):
         return None
-    return _LOST_VARIABLE * lost + _LOOSENESS * _looseness(variant)
+    is_thin = draft.batches and not variant.batches and not _assumes_an_equation(draft, variant)
+    if is_thin or _is_hollow(variant):
+        return None
+    return _LOST_VARIABLE * len(old - new) + _LOOSENESS * _looseness(variant)
 
 
 def adds_nothing(variant: Draft, repair: Draft) -> bool:
@@ -73,18 +77,22 @@ def _says_no_more(a: Array, b: Array, c: Array, d: Array) -> bool:
 
 
 def keeps_its_reach(draft: Draft, variant: Draft, result: Result) -> bool:
-    """Whether a repair holds beyond size 1, and on more than a thin set unless it assumes an equation."""
-    assumes_equation = bool(draft.batches) and _equations(variant) > _equations(draft)
-    if assumes_equation and result.verdict is Verdict.PROVED:
+    """Whether a repair is known to hold beyond size 1. Cases that meet an equation may be found only there."""
+    if _assumes_an_equation(draft, variant) and result.verdict is Verdict.PROVED:
         return True
-    wide = {size.data for batch in draft.batches for size, n in batch.sizes.items() if n > 1}
-    if any(result.sizes[name][1] < 2 for name in wide & result.sizes.keys()):
-        return False
-    return bool(variant.batches) or not draft.batches or assumes_equation
+    seen = _wide_sizes(variant) if result.verdict is Verdict.PROVED else set()
+    return all(result.sizes[name][1] > 1 for name in (_wide_sizes(draft) - seen) & result.sizes.keys())
 
 
-def _equations(draft: Draft) -> int:
-    return sum(tree.op == "==" for tree in draft.proposition.plain.hypotheses)
+def _wide_sizes(draft: Draft) -> set[str]:
+    return {size.data for batch in draft.batches for size, n in batch.sizes.items() if n > 1}
+
+
+def _assumes_an_equation(draft: Draft, variant: Draft) -> bool:
+    def count(one: Draft) -> int:
+        return sum(tree.op == "==" for tree in one.proposition.plain.hypotheses)
+
+    return draft.claim.proposition is not None and count(variant) > count(draft)
 
 
 def _relations(draft: Draft) -> list[Node]:
@@ -101,10 +109,16 @@ def _repetitions(proposition: Proposition) -> int:
     count = sum(_form(tree) in assumed for tree in relations(proposition.plain.goal))
     for tree in proposition.nodes:
         if tree.op in (*RELATIONS, "-", "/"):
-            left, right = ({_form(side), *map(_form, _operands(side, "+"))} for side in tree.args)
+            left, right = (set(map(_form, _portions(side))) for side in tree.args)
             is_part = _form(tree.args[0]) in right or _form(tree.args[1]) in left
             count += _form(tree.args[0]) == _form(tree.args[1]) or (is_part and tree.truth and tree.op != "==")
     return count + sum(map(_is_plainly_signed, relations(proposition.plain.goal)))
+
+
+def _portions(tree: Node) -> list[Node]:
+    """A term, and what it is a sum or a fixed multiple of."""
+    is_multiple = tree.op in ("*", "/") and any(not part.free for part in tree.args)
+    return [tree, *(x for part in tree.args for x in _portions(part))] if tree.op == "+" or is_multiple else [tree]
 
 
 def _is_plainly_signed(relation: Node) -> bool:
@@ -153,6 +167,12 @@ def _margins(draft: Draft, statement: Node) -> Array:
 
 
 def _looseness(draft: Draft) -> float:
-    """From 0 for an equation to 1 for a bound that is never near."""
+    """From 0 for an equation to 1 for a bound that is never near. A bound that is an identity is odder still."""
     room = -_margins(draft, draft.meaning.proposition.goal)
+    if (
+        len(room)
+        and (room < 100 * _NOTHING).all()
+        and not any(tree.op == "==" for tree in walk(draft.proposition.goal))
+    ):
+        return 2.0
     return float(np.nan_to_num(np.clip((room.min() + np.median(room)) / 2, 0, 1))) if len(room) else 0.0

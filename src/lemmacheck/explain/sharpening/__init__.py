@@ -10,6 +10,7 @@ import numpy as np
 
 from lemmacheck.checking import Claim, Result, Settings, Verdict, Witness, check
 from lemmacheck.checking.pipeline import DEFAULT_WORK
+from lemmacheck.explain.meanings import sized_meaning
 from lemmacheck.explain.sharpening import growth, setup
 from lemmacheck.explain.sharpening.dial import LARGEST, Dial, Extreme
 from lemmacheck.explain.sharpening.setup import NotSharpenable
@@ -38,7 +39,7 @@ def sharpen(claim: Claim, constant: str, settings: Settings) -> Result:
     symbol = domains.real().member(constant).node
     proposition = stated.map(lambda tree: substitute(tree, {declared: symbol}))
     with np.errstate(all="ignore"):
-        found = _first(Dial(setup.sized_meaning(proposition, settings.seed), symbol, lo, hi), settings.seed)
+        found = _first(Dial(sized_meaning(proposition, settings.seed), symbol, lo, hi), settings.seed)
         if found is None:
             return _without_constant(check(claim, replace(settings, store=None)), constant)
         survey = Survey(*found, settings)

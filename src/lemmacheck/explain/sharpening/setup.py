@@ -8,14 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from lemmacheck.checking import Claim
-from lemmacheck.checking.pipeline import meaning_of
-from lemmacheck.evaluate import Array, Meaning
+from lemmacheck.evaluate import Array
 from lemmacheck.explain.sharpening.ascent import Turning
 from lemmacheck.explain.sharpening.dial import LARGEST, Dial
 from lemmacheck.explain.syntax import Splice, spliced, without_expectation
 from lemmacheck.hunt import draws
 from lemmacheck.hunt.space import Space
-from lemmacheck.language import IllFormed, Node, Proposition, Term, arrays, parser, plain, sizes
+from lemmacheck.language import IllFormed, Node, parser, sizes
 from lemmacheck.language.text import UNBOUNDED
 
 _PLAINLY = 1e-6
@@ -55,14 +54,6 @@ def extent(symbol: Node) -> tuple[float, float]:
         if lo is not None and hi is not None and lo < hi:
             return float(lo), float(hi)
     raise NotSharpenable(f"`{symbol.data}` has to be `positive()`, or `real(...)` between two fixed numbers")
-
-
-def sized_meaning(proposition: Proposition, seed: int) -> Meaning:
-    """A meaning in which each size is still one, even if a closed form has left it no shape to fix."""
-    meaning = meaning_of(proposition, seed)
-    lost = [n for n in proposition.sizes if n not in meaning.proposition.sizes and n.domain is sizes.SIZE_DOMAIN]
-    shapes = tuple(plain((arrays.ones(Term(n)) >= 0).node) for n in lost)
-    return meaning_of(replace(proposition, hypotheses=proposition.hypotheses + shapes), seed) if lost else meaning
 
 
 def probes(dial: Dial, seed: int) -> list[tuple[Space, Array]]:

@@ -21,6 +21,7 @@ _ALWAYS = 4  # rungs that are tried even if the value stands still
 _PATIENCE = 3  # rungs without a gain, after which only cheap ones are tried, and in strides
 _STRIDE = 3
 _STILL = 1e-4
+_SAME = 1e-6  # within this, a smaller case is the better one to show
 
 
 def size_of(extreme: Extreme) -> int:
@@ -49,6 +50,8 @@ class Survey:
                 self.by_size.append(found)
             idle = 0 if self.dial.beats(self.best, before, _STILL) else idle + 1
         self._climb([self.best.space.sizes], self.best, _FINISH)
+        as_good = (found for found in self.by_size if not self.dial.beats(self.best, found, _SAME))
+        self.best = min([self.best, *as_good], key=size_of)
         others = [found for found in self.by_size if size_of(found) != size_of(self.best)]
         self.by_size = sorted([*others, self.best], key=size_of)
 
