@@ -20,6 +20,17 @@ CASES = {
     "`and` reads left to right": ("x: real(0, 1); 1 / x > 0 and x != 0", HOLDS),
     "`implies` stops early": ("x: real(); not implies(x != 0, 1 / x == 0)", REFUTED),
     "an event undefined with probability 0": ("z ~ normal(); prob(1 / z > 0) == 1 / 2", HOLDS),
+    "a tie does not hide a later failure": ("x: positive(); log(x**2) == 2 * log(x) >= 0", REFUTED),
+    "a range may run downward": (
+        "x: vector(3); sum(sum(x[:min(i, 1)]) for i in range(2, -1, -1)) == 2 * x[0]",
+        HOLDS,
+    ),
+    "a function averages its argument": ("z ~ normal(); m(X) = expect(X**2); m(2 * z) == 4", HOLDS),
+    "so its value is not random": ("z, w ~ normal(); R(t) = expect((z - t)**2); R(w) == 1 + w**2", ILL_FORMED),
+    "nor is a random point averaged": (
+        "t: real(); z ~ normal(); grad(expect((z - t)**2), t, z) == 2 * z",
+        ILL_FORMED,
+    ),
     "the Loewner order needs symmetry": ("A, B: psd(n); A @ B >> 0", REFUTED),
     "0 is the zero matrix in a chain": ("A, B: psd(n); 0 << A << A + B", HOLDS),
     "eigenvalues need symmetry": ("A: matrix(n, n); sum(eigvals(A)) == trace(A)", INCONCLUSIVE),

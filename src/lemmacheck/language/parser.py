@@ -14,9 +14,9 @@ from lemmacheck.language.domains import Domain, size
 from lemmacheck.language.errors import IllFormed, Spot
 from lemmacheck.language.expressions import KEYWORDS, Reader, Source
 from lemmacheck.language.proposition import Proposition
-from lemmacheck.language.terms import Statement, named, statement, term, wrap
+from lemmacheck.language.terms import Statement, Term, named, statement, term, wrap
 from lemmacheck.language.tokens import Token, statements
-from lemmacheck.language.tree import Node
+from lemmacheck.language.tree import AVERAGES, Node, walk
 
 EXPECTATIONS = ("refuted", "ill-formed", "inconclusive", "proved", "survived")
 _CONSTANTS = {"pi": pi, "π": pi, "inf": inf}
@@ -106,6 +106,7 @@ class _Parser:
         self.text, self.lines, self.reader = text, lines, reader
         self.symbols: list[Node] = []
         self.hypotheses: list[Node] = []
+        self.averaging_calls: set[Node] = set()  # of functions with random quantities of their own
         self.scope: dict[str, Any] = dict(_CONSTANTS)
         declared = {token.text for line in lines for token in line.names[: 1 if line.kind == "function" else None]}
         for line in lines:
@@ -118,7 +119,8 @@ class _Parser:
         for line in self.lines:
             try:
                 if line.kind == "claim":
-                    return Proposition.of(statement(self._value(line)).node, self.hypotheses, self.symbols)
+                    self._refuse_averaged_arguments(goal := statement(self._value(line)).node)
+                    return Proposition.of(goal, self.hypotheses, self.symbols)
                 self._take(line)
             except IllFormed as error:
                 error.spot = error.spot or line.source.spot(line.source.tree)
@@ -126,6 +128,15 @@ class _Parser:
             except RecursionError:
                 raise line.source.too_deep() from None
         raise AssertionError("the last line is the claim")
+
+    def _refuse_averaged_arguments(self, goal: Node) -> None:
+        """After `R(t) = expect((z - t)**2)`, a random `w` in `R(w)` is averaged too. Refuse to treat it as not."""
+        places = [goal] if goal.is_random else [tree.args[0] for tree in walk(goal) if tree.op in AVERAGES]
+        for call in (tree for tree in walk(*places) if tree in self.averaging_calls):
+            raise IllFormed(
+                f"`{call.data}` averages over its random argument too, so its value is not random; "
+                "to hold the argument fixed, write the average out with `given=`"
+            )
 
     def _value(self, line: Line) -> Any:
         return self.reader.read(line.source, line.source.tree, self.scope)
@@ -160,6 +171,9 @@ class _Parser:
         name, *parameters = (token.text for token in line.names)
         scope = dict(self.scope)  # a function sees only what came before it, so it cannot call itself
 
+        mentioned = (scope.get(token.text) for token in line.source.tokens if token.text not in parameters)
+        has_randoms = any(isinstance(value, Term) and value.node.is_random for value in mentioned)
+
         def read(args: list[Node]) -> Node:
             inside = scope | dict(zip(parameters, map(wrap, args), strict=True))
             return _tree(self.reader.read(line.source, line.source.tree, inside))
@@ -170,7 +184,10 @@ class _Parser:
             args = [_tree(value) for value in values]
             body = read(args)
             refuse_capture(body, args, read)
-            return wrap(named(name, body, *args))
+            result = named(name, body, *args)
+            if has_randoms and not body.is_random and any(arg.is_random for arg in args):
+                self.averaging_calls.add(result)
+            return wrap(result)
 
         return call
 

@@ -164,7 +164,8 @@ def _multiply(a: Polynomial, b: Polynomial) -> Polynomial:
 
 def _never_negative(terms: Polynomial) -> bool:
     def at_least_one(atom: Node) -> bool:
-        return is_integer_symbol(atom) and (constant(atom.domain.args[0]) or 0) >= 1
+        # The start of a range bounds its values only if the step is upward.
+        return is_integer_symbol(atom) and all((constant(end) or 0) >= 1 for end in atom.domain.args[::2])
 
     growing = all(c > 0 and all(map(at_least_one, atoms)) for atoms, c in terms.items() if atoms)
     return growing and sum(terms.values()) >= 0

@@ -27,6 +27,10 @@ class Exact(Interpreter):
         except Undefined as error:
             error.tree = error.tree or tree
             raise
+        except scalars.Tied:
+            if tree.truth:
+                raise
+            raise scalars.Undecided from None  # a tie in a condition leaves open whether the value is defined
         return values.entrywise(scalars.tidy)(value) if tree.op in ("*", "prod", "cumprod") else value
 
     @cached_property
