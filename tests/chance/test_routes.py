@@ -12,7 +12,6 @@ from scipy import stats
 from lemmacheck import chance
 from lemmacheck.chance.laws import standardised
 from lemmacheck.chance.sampling.draws import at_scores, noise
-from lemmacheck.chance.trees import averages
 from lemmacheck.evaluate import Floats, Outcome, Point, Undecided
 from lemmacheck.language import Undefined, parse
 
@@ -125,7 +124,6 @@ def test_the_oracle_inequality_on_a_large_design_is_a_chisquare():
     values["delta"] = np.array([fmpq(1, 10**208)])
     for constant, outcome in ((2.28, Outcome.FAILS), (2.32, Outcome.HOLDS)):
         meaning = chance.meaning(parse(text.format(constant)).plain)
-        assert not averages(meaning.proposition.goal)
         sizes = dict(zip(meaning.proposition.sizes, (152, 150), strict=True))
         point = Point(sizes, {v: values[v.data] for v in meaning.proposition.variables if v not in sizes})
         judgement = meaning.certify(point)

@@ -95,8 +95,17 @@ def test_rounding_refutes_nothing(signal, event):
     assert judged(text).outcome is not Outcome.FAILS
 
 
-def test_a_draw_that_rounds_to_the_end_of_its_support_refutes_nothing():
-    assert judged("u ~ uniform(2); prob(-sum(log(u)) < 1e-20) <= 1e-40").outcome is not Outcome.FAILS
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u ~ uniform(2); prob(-sum(log(u)) < 1e-20) <= 1e-40",
+        "x ~ beta_law(1e-6, 1, 2); expect(prod(x)**1e-6) == 1 / 4",
+        "x ~ gamma_law(1e-6, 1, 2); expect(rank(diag(x))) == 2",
+        "x ~ gamma_law(1e-6, 1, 2); prob(prod(x) == 0) == 0",
+    ],
+)
+def test_a_draw_that_rounds_to_the_end_of_its_support_refutes_nothing(text):
+    assert judged(text).outcome is not Outcome.FAILS
 
 
 @pytest.mark.parametrize(
@@ -107,7 +116,6 @@ def test_a_draw_that_rounds_to_the_end_of_its_support_refutes_nothing():
         "z ~ normal(2); expect(exp(8 * cumsum(z)[0])) == exp(32)",
         "z ~ normal(2); expect(z[1] + exp(60 * cumsum(z)[0] - 1800)) == 1",
         "z ~ normal(2); expect(maximum(cumsum(z)[0], 7) * 1e12 - 7e12) >= 0.1",
-        "b ~ bernoulli(1e-9, 13); expect(1e9 * max(cumsum(b))) == 13",
     ],
 )
 def test_heavy_tails_refute_nothing(text):

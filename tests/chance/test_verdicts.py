@@ -84,6 +84,8 @@ def test_a_failure_of_any_positive_probability_refutes(text):
         "z ~ normal(); expect(1 / z**2) <= 1",
         "z ~ normal(); expect(exp(z**2)) <= 1",
         "z, w ~ normal(); expect(z / w) == 1",
+        "x ~ student(1); z ~ normal(); expect(z * x) == 1",
+        "b ~ bernoulli(1 / 2, 60); w ~ normal(60); prob(b @ w / sum(b) > 0) <= 0.1",
         "z ~ normal(2); prob(sqrt(prod(z) + 30) > 0) < 1 / 2",
         "z ~ normal(); assume(z > 0); expect(z) > 0",
         "z ~ normal(); b ~ bernoulli(z); expect(b) == 1",
@@ -91,6 +93,19 @@ def test_a_failure_of_any_positive_probability_refutes(text):
 )
 def test_what_is_undefined_neither_fails_nor_passes(text):
     assert checked(text, cases=50).verdict.value in ("ill-formed", "inconclusive")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "N ~ poisson(2); expect(0**N) == exp(-2)",
+        "x ~ student(2, 3); expect(x[0] * x[1]) == 0",
+        "z ~ normal(n); prob(any(z[i] > 0 for i in range(1, n))) == 1 - 2**(1 - n)",
+        "z ~ normal(n); expect(exp(-z @ z / 2) * z[0]**2) == 2**(-n / 2 - 1)",
+    ],
+)
+def test_edges_of_the_routes(text):
+    assert checked(text, cases=20).verdict.value == "survived"
 
 
 def test_a_survivor_says_how_deep_it_looked():

@@ -11,7 +11,7 @@ from lemmacheck.chance.routes.tails import Ray, isolated
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.evaluate.work import SAMPLED, Work, estimate
-from lemmacheck.language import Node, Undefined, sizes, walk
+from lemmacheck.language import Node, Undefined, limits, sizes, walk
 from lemmacheck.language.tree import SYMBOLS
 
 Counts = Mapping[Node, int]
@@ -91,6 +91,8 @@ def extra_work(trees: Iterable[Node], counts: Counts) -> Work:
             elif tree.is_binder and (index := tree.args[0]).domain.op == "range":
                 start, stop, _ = (sizes.whole(end, counts) for end in index.domain.args)
                 counts, length = {**counts, index: max(start, stop - 1)}, max(1, stop - start)
+                if length > limits.ENTRIES:
+                    raise OverflowError(f"a sum has more than {limits.ENTRIES:,} terms")
                 calls, times = calls * (1 if is_vectorised(tree) else length), times * length
             own = _own_work(tree, counts)
         if not any(s.op in ("bound", "random") for s in tree.free):

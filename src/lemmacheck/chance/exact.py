@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from flint import arb
 
-from lemmacheck import math as m
 from lemmacheck.chance import costs, quadratic
 from lemmacheck.chance.floats import held
-from lemmacheck.chance.trees import fresh
 from lemmacheck.evaluate import Array, Exact, Undecided
 from lemmacheck.evaluate.exact.values import as_case, entrywise
 from lemmacheck.evaluate.interpreter import Rule
-from lemmacheck.language import Node, Term, walk
+from lemmacheck.language import Node, walk
 
 if TYPE_CHECKING:
     from lemmacheck.chance.sampling.evidence import Evidence
@@ -95,24 +93,13 @@ def _attempt(ev: ChanceExact, tree: Node) -> Any:
     return ev(tree.args[1])
 
 
-def _quadratic_tail(ev: ChanceExact, tree: Node) -> Array:
-    A, b, t, closed = (ev(arg)[..., 0] for arg in tree.args)
-    try:
-        return as_case(quadratic.in_balls(A, b, t[()], closed[()]))
-    except Undecided:
-        A, b, t, _ = map(Term, tree.args)
-        z = fresh(m.normal(*b.shape), tree)
-        relation = Term.__le__ if closed[()] == 1 else Term.__lt__
-        return ev.trial.ball(ev, m.prob(relation(t, z @ (A @ z + b))).node)
-
-
 _RULES: dict[str, Rule] = {
     "prob": _average,
     "expect": _average,
     "observed": lambda ev, t: ev(t.args[0]),
     "attempt": _attempt,
     "held_over": held,
-    "quadratic_tail": _quadratic_tail,
+    "quadratic_tail": lambda ev, t: as_case(quadratic.in_balls(*(ev(arg)[..., 0][()] for arg in t.args))),
 }
 
 

@@ -39,6 +39,7 @@ class Chance(Meaning):
         lowered = lower(proposition)
         super().__init__(lowered.proposition)
         self._written = proposition
+        self._samples: tuple[int, ...] = _SAMPLES
         self._seed, self._continuous, self._reach = seed, lowered.continuous, Reach()
         self._rng = np.random.default_rng([seed, 0, 1])  # apart from the samples that the search sees
         self._levels = (level / (k * (k + 1)) for k in itertools.count(1))
@@ -55,7 +56,7 @@ class Chance(Meaning):
 
     def work(self, sizes: Mapping[Node, int]) -> Work:
         trees = (*self.proposition.hypotheses, self.proposition.goal)
-        return estimate(trees, sizes) + costs.extra_work(trees, sizes)
+        return costs.extra_work(trees, sizes) + estimate(trees, sizes)
 
     def exact_work(self, sizes: Mapping[Node, int]) -> float:
         extra = costs.extra_work((*self.proposition.hypotheses, self.proposition.goal), sizes)
@@ -80,7 +81,7 @@ class Chance(Meaning):
     def _judge(self, point: Point, precisions: tuple[int, ...]) -> Judgement:
         """The sample grows while a violation is suspected and cannot be confirmed."""
         drawn_before = 0
-        for samples in _SAMPLES:
+        for samples in self._samples:
             trial = Trial(self._rng, self._levels, samples)
             seen = self._read(point, precisions[:1], trial, "plausible")
             if not trial.evidence and seen.outcome in _UNSETTLED and precisions[1:]:
@@ -102,6 +103,7 @@ class Chance(Meaning):
             drawn_before = trial.drawn
         if seen.outcome is not Outcome.FAILS and sampled:
             return seen
+        self._samples = _SAMPLES[:-1]  # the largest sample has been in vain once
         remark = f"A violation is suspected, but no valid test confirms it on a sample of {trial.drawn:,}."
         return Judgement(Outcome.UNDECIDED, remark=remark)
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.trees import folded
-from lemmacheck.language import Node, Term, transform
-from lemmacheck.language.domains import Domain
+from lemmacheck.language import Node, Term, facts, sizes, transform
+from lemmacheck.language.domains import BOXES, Domain
 from lemmacheck.language.terms import Operand, term
 
 _UNDEFINED = term(0) / 0
@@ -30,6 +30,7 @@ class Law:
     total: Callable[[Term], Domain] | None = None  # the law of a sum of n entries
     power: Callable[[Term], Term] | None = None  # E abs(X)**p
     integer: bool = False
+    heavy: bool = False  # whether a moment may be infinite
 
 
 def _cumulants(moment: Callable[[int], Operand]) -> Callable[[int], Term]:
@@ -110,6 +111,7 @@ def _student(k: Term) -> Law:
         lambda x: (1 + x**2 / k) ** (-(k + 1) / 2) / (m.sqrt(k) * m.beta(k / 2, 0.5)),
         *_symmetric(lambda x: m.betainc(k / 2, 0.5, k / (k + x**2)) / 2),
         _cumulants(moment),
+        heavy=True,
     )
 
 
@@ -175,6 +177,20 @@ def parameters(symbol: Node) -> tuple[Node, ...]:
 @functools.lru_cache(maxsize=256)
 def law(symbol: Node) -> Law:
     return _STANDARD[symbol.domain.op](*map(Term, parameters(symbol)))
+
+
+def is_positive(y: Node) -> bool:
+    """Whether a quantity is almost surely above 0."""
+    match y.op:
+        case "random":
+            return facts.is_nonnegative(y) and not law(y).integer
+        case "variable":
+            return y.domain.op == "positive" or (y.domain.op in BOXES and is_positive(y.domain.args[-2]))
+        case "+":
+            return any(map(is_positive, y.args)) and all(map(facts.is_nonnegative, y.args))
+        case "*" | "/" | "sqrt":
+            return all(map(is_positive, y.args))
+    return y.op in ("exp", "pi") or (sizes.constant(y) or 0) > 0
 
 
 def _gaussian(new: Callable[..., Term], mean: Term, variance: Term, *shape: Term) -> Term:

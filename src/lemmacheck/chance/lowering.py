@@ -9,8 +9,8 @@ from lemmacheck import math as m
 from lemmacheck.chance import arbitrary
 from lemmacheck.chance.conditioning import filled_in, unconditioned
 from lemmacheck.chance.laws import law, standardised
-from lemmacheck.chance.routes import reduced
-from lemmacheck.chance.trees import averages, fresh, randoms, replace
+from lemmacheck.chance.routes import NUMERICAL, reduced
+from lemmacheck.chance.trees import fresh, randoms, replace
 from lemmacheck.language import (
     IllFormed,
     Node,
@@ -32,7 +32,7 @@ from lemmacheck.language.terms import term
 
 # A probability, marked so that a verdict can say how small the ones that it saw were.
 operation("observed", lambda p: ())
-# A value by quadrature, and the average to sample where quadrature cannot be made rigorous.
+# A value by a numerical route, and the average to sample where that route cannot be made rigorous.
 operation("attempt", lambda value, average: value.node.shape)
 
 
@@ -79,7 +79,7 @@ def averaged(tree: Node) -> Node:
             return part
         value = reduced(part.args[0])
         added = set(walk(value)) - set(walk(part))
-        if any(new.op in ("integral_over", "series_over") for new in added) and not added & {*averages(value)}:
+        if any(new.op in NUMERICAL for new in added):
             value = apply("attempt", value, part)
         return apply("observed", value) if part.op == "prob" and part.args[0].is_random else value
 

@@ -13,8 +13,8 @@ from lemmacheck.chance.routes import means, tails
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.jumps import has_unseen_jumps, two_sided
-from lemmacheck.chance.routes.summaries import alike, one_entry, order_statistic, summarised
-from lemmacheck.chance.trees import averages, bound, entries, independent, over, randoms, replace
+from lemmacheck.chance.routes.summaries import alike, one_entry, order_statistic, summarised, taken_apart
+from lemmacheck.chance.trees import averages, bound, entries, independent, over, provided, randoms, replace
 from lemmacheck.language import IllFormed, Node, Statement, Term, apply, plain, rebuild, transform, walk
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.tree import INF, ONE, ZERO
@@ -22,7 +22,7 @@ from lemmacheck.language.tree import INF, ONE, ZERO
 _LINEAR = frozenset({"neg", "sum", "T", "index", "diag", "vec", "flip", "cumsum"})
 _ADDITIVE = frozenset({"+", "-", "stack", "row", "block"})
 _MOST_SCALARS = 4  # to take one by one; every order of them may have to be tried
-_COSTLY = frozenset({"integral_over", "series_over", "quadratic_tail"})
+NUMERICAL = frozenset({"integral_over", "series_over", "quadratic_tail"})
 
 
 @functools.lru_cache(maxsize=4096)
@@ -54,7 +54,13 @@ def _left(result: Node, x: Node) -> int:
 
 
 def _is_costly(tree: Node, at: Term) -> bool:
-    return any(part.op in _COSTLY and at.node in part.free for part in walk(tree))
+    return any(part.op in NUMERICAL and at.node in part.free for part in walk(tree))
+
+
+def _apart(x: Node) -> Term:
+    if (found := taken_apart(x)) is None:
+        raise NoRoute
+    return provided(Term(reduced(found[0])), found[1])
 
 
 def _polynomial(x: Node) -> Term:
@@ -148,8 +154,9 @@ def _extreme(x: Node) -> Term:
     raise NoRoute
 
 
-_FOR_EVENTS: tuple[Callable[[Node], Term], ...] = (tails.probability, _summarised, _one_by_one)
+_FOR_EVENTS: tuple[Callable[[Node], Term], ...] = (_apart, tails.probability, _summarised, _one_by_one)
 _FOR_QUANTITIES = (
+    _apart,
     _polynomial,
     _exponential,
     means.power,

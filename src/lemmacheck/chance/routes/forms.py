@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 
 from lemmacheck import math as m
+from lemmacheck.chance.laws import is_positive
 from lemmacheck.chance.trees import ENTRYWISE, entries
 from lemmacheck.evaluate import Floats
 from lemmacheck.language import DEFINITIONS, Node, Statement, Term, apply, definition, facts, plain, rebuild, sizes
@@ -71,6 +72,9 @@ def _unlooped(tree: Node) -> Node | None:
 def _of_products(tree: Node) -> Term | None:
     a, b = map(Term, tree.args)
     same = a.node is b.node
+    if "neg" in (a.node.op, b.node.op) and a.node.is_random and b.node.is_random and not same:
+        k = int(a.node.op != "neg")
+        return -Term(rebuild(tree, [arg.args[0] if i == k else arg for i, arg in enumerate(tree.args)]))
     if tree.op == "@":
         ones = "ones" in (a.node.op, b.node.op)
         return (
@@ -110,7 +114,7 @@ def _of_powers(tree: Node) -> Term | None:
         return Term(a.node.args[0]) ** (p / 2)
     if (k := sizes.constant(p.node)) in (1, 2):
         return a if k == 1 else a * a
-    return m.exp(m.log(a) * p) if not a.node.is_random and facts.is_nonnegative(a.node) else None
+    return m.exp(m.log(a) * p) if not a.node.is_random and is_positive(a.node) else None
 
 
 def _of_nestings(tree: Node) -> Term | None:

@@ -21,7 +21,7 @@ from lemmacheck.chance.routes.polynomials import (
     of_degree,
     written,
 )
-from lemmacheck.chance.trees import folded
+from lemmacheck.chance.trees import folded, provided
 from lemmacheck.language import Node, Term, sizes
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ZERO
@@ -74,4 +74,8 @@ def mean(tree: Node, symbols: Symbols, only: int | None = None) -> Term:
     terms = (t for key, c in chosen.items() for t in _averaged(key, c, symbols, axes))
     if len(listed := list(itertools.islice(terms, MOST_PRODUCTS))) == MOST_PRODUCTS:
         raise NoRoute
-    return guarded(written(collected(listed, axes), tree.shape), chosen)
+    value = guarded(written(collected(listed, axes), tree.shape), chosen)
+    for symbol in sorted((s for s in symbols if law(s).heavy), key=repr):  # a factor of mean 0 hides no divergence
+        highest = max((len(drawn_in(key, frozenset([symbol]))) for key in chosen), default=0)
+        value = provided(value, _moment(symbol, highest))
+    return value

@@ -122,6 +122,18 @@ def summarised(tree: Node) -> Node | None:
     return None
 
 
+def taken_apart(tree: Node) -> tuple[Node, Term] | None:
+    """A tree with a symbol for each entry of an array that it uses only at constant places, and those places."""
+    for symbol in filter(lambda s: s.shape and s.domain.op != "normal", leaves(tree)):
+        picks = [part for part in walk(tree) if part.op == "index" and part.args[0] is symbol and not part.shape]
+        picks = [part for part in picks if all(key.op == "number" for key in part.args[1:])]
+        apart = replace(tree, {part: _entry_of(symbol, part).node for part in picks})
+        if symbol not in apart.free:
+            zeros = apply("zeros", *symbol.shape)
+            return apart, m.sum(Term(rebuild(part, [zeros, *part.args[1:]])) for part in picks)
+    return None
+
+
 def ranked(part: Node) -> tuple[Term, Term, Node] | None:
     """For the k-th largest of n entries that are independent and alike: k, n and one entry."""
     if part.op in ("max", "max_over") and (items := alike(part)):

@@ -6,14 +6,13 @@ import functools
 from dataclasses import dataclass, replace
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import law
+from lemmacheck.chance.laws import is_positive, law
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.normals import quadratic, quadratic_tail
 from lemmacheck.chance.routes.summaries import ranked, summarised
 from lemmacheck.chance.trees import fresh, independent
 from lemmacheck.language import Node, Statement, Term, apply, facts, plain, sizes
-from lemmacheck.language.domains import BOXES
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import INF
@@ -91,7 +90,7 @@ def isolated(event: Node) -> tuple[Node, Ray] | None:
         return None
     y, ray = _ray(event)
     while True:
-        if (parts := scaled(y)) and _is_positive(parts[0].node):
+        if (parts := scaled(y)) and is_positive(parts[0].node):
             y, ray = parts[1].node, ray.at(ray.end / parts[0])
         elif shifted := _unshifted(y, ray):
             y, ray = shifted
@@ -153,7 +152,7 @@ def _undone(y: Node, ray: Ray) -> Term:
             value = m.where(c > 0, value, chance(x.node, (-ray).at(t / c)))
         return (
             value
-            if sizes.constant(c.node) or _is_positive(c.node)
+            if sizes.constant(c.node) or is_positive(c.node)
             else m.where(c == 0, m.indicator(ray.holds(0)), value)
         )
     match y.op:
@@ -168,11 +167,11 @@ def _undone(y: Node, ray: Ray) -> Term:
             return _nonnegative(ray, chance(apply("abs", args[0]), ray.at(t ** (1 / k))))
         case "exp":
             return m.where(t > 0, chance(args[0], ray.at(m.log(t))), int(ray.upper))
-        case "log" if _is_positive(args[0]):
+        case "log" if is_positive(args[0]):
             return chance(args[0], ray.at(m.exp(t)))
         case "/" if args[1].op == "sqrt" and (ratio := _studentised(*args)) is not None:
             return chance(regrouped(ratio.node), ray)
-        case "/" if _is_positive(args[1]):
+        case "/" if is_positive(args[1]):
             return chance(regrouped((Term(args[0]) - t * Term(args[1])).node), ray.at(term(0)))
         case "max" | "max_over" | "index" if found := ranked(y):
             rank, n, entry = found
@@ -193,17 +192,6 @@ def _studentised(top: Node, root: Node) -> Term | None:
         return None
     shape = Term(bottom.domain.args[0])
     return fresh(m.student(2 * shape), root) / m.sqrt(shape)
-
-
-def _is_positive(y: Node) -> bool:
-    """Whether a quantity is almost surely above 0."""
-    if y.op == "random":
-        return facts.is_nonnegative(y) and not law(y).integer
-    if y.op in ("*", "/", "sqrt", "+"):
-        return all(map(_is_positive, y.args))
-    if y.op == "variable":
-        return y.domain.op == "positive" or (y.domain.op in BOXES and _is_positive(y.domain.args[-2]))
-    return y.op == "exp" or (sizes.constant(y) or 0) > 0
 
 
 def _nonnegative(ray: Ray, value: Term) -> Term:

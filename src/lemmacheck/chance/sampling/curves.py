@@ -9,6 +9,7 @@ import numpy as np
 
 from lemmacheck.chance.costs import CURVE_ROUNDS
 from lemmacheck.chance.sampling import importance
+from lemmacheck.chance.sampling.draws import outcomes
 from lemmacheck.chance.sampling.estimates import ERRORS, UNSEEN, Estimate
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node, Undefined
@@ -40,7 +41,8 @@ def curve(y: Node, counts: tuple[tuple[Node, int], ...], seed: int, samples: int
     proposal, reached = None, -np.inf
     for left in reversed(range(CURVE_ROUNDS)):
         drawn = importance.sample(ev, y, proposal, rng, samples)
-        values = drawn.ev(y)[:, 0]
+        unsorted = outcomes(drawn.ev, y, drawn.scores)
+        values = unsorted[:, 0]
         if np.isnan(values).any():
             if pieces:  # so far out, floats have overflowed
                 break
@@ -55,7 +57,7 @@ def curve(y: Node, counts: tuple[tuple[Node, int], ...], seed: int, samples: int
         pieces.append((values[own], np.log(np.minimum(tails[own] / samples, 1)), errors[own]))
         if last:
             break
-        proposal = importance.fitted(y, drawn, drawn.ev(y) >= level)
+        proposal = importance.fitted(y, drawn, unsorted >= level)
         reached = max(reached, level)
     thresholds, logs, errors = map(np.concatenate, zip(*pieces, strict=True))
     return Curve(thresholds, logs, errors, samples)

@@ -87,3 +87,9 @@ def at_scores(ev: Floats, x: Node, scores: Array) -> Floats:
         shaped = scores[own].reshape(*ev.shape(symbol), *scores.shape[1:])
         inner.memo[symbol] = _QUANTILES[symbol.domain.op](shaped, *map(inner, parameters(symbol)))
     return inner
+
+
+def outcomes(inner: Floats, x: Node, scores: Array) -> Array:
+    """The margin of an event, or the value of a quantity, in every sample."""
+    found, _ = np.broadcast_arrays(inner.margin(x) if x.truth else inner(x), scores[0])
+    return found

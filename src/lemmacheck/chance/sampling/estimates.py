@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmacheck.chance.sampling import importance
+from lemmacheck.chance.sampling.draws import outcomes
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
@@ -41,4 +42,5 @@ def estimate(ev: Floats, x: Node, rng: np.random.Generator, samples: int, pilot:
     """The probability of an event or the mean of a quantity, in each case."""
     proposal = importance.adapted(ev, x, rng, pilot) if x.truth else None
     drawn = importance.sample(ev, x, proposal, rng, samples)
-    return summary(np.heaviside(-drawn.ev.margin(x), 0) * np.exp(drawn.logs) if x.truth else drawn.ev(x), x)
+    values = outcomes(drawn.ev, x, drawn.scores)
+    return summary(np.heaviside(-values, 0) * np.exp(drawn.logs) if x.truth else values, x)

@@ -18,17 +18,20 @@ from lemmacheck.chance.costs import OWN_OPERATIONS
 from lemmacheck.chance.laws import law
 from lemmacheck.chance.sampling import importance
 from lemmacheck.chance.sampling.confidence import interval
-from lemmacheck.chance.sampling.draws import at_scores
+from lemmacheck.chance.sampling.draws import at_scores, outcomes
 from lemmacheck.chance.sampling.estimates import summary
 from lemmacheck.chance.sampling.growth import Growth, is_defined
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Exact, Floats, Undecided
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.language import Node, Undefined, facts
+from lemmacheck.language.terms import term
+from lemmacheck.language.tree import ONE
 
 _PILOT = 1024
 _ROUNDING = 1e-9  # the least radius, relative to the value
 _SAFETY = 1e3  # times the change that rounding anew makes
+_TINY = 1e-300
 _AUDITED = 32
 
 
@@ -50,6 +53,14 @@ class _Sampler(Floats):
             value = self._fixed(tree)
             self.memo[tree] = value if self.jitter is None else self.rounded_anew(value, tree)
         return super().__call__(tree)
+
+
+def _is_lost(symbol: Node, draws: Array) -> Array:
+    """The samples in which a continuous draw has rounded to an end of its support, so that nothing is left of it."""
+    known = law(symbol)
+    lost = (np.abs(draws) < _TINY) | np.isinf(draws) | (draws == 1) & (term(known.support[1]).node is ONE)
+    result: Array = lost.any(tuple(range(len(symbol.shape)))) & (not known.integer)
+    return result
 
 
 def _unrounded(symbol: Node, draw: Array) -> Array:
@@ -93,7 +104,7 @@ class Evidence:
         """Each weighted sample, and bounds on it."""
         x = self.x
         drawn = importance.sample(self._floats(), x, self._proposal, self.rng, samples)
-        value = drawn.ev.margin(x)
+        value = outcomes(drawn.ev, x, drawn.scores)
 
         def change(floats: Floats) -> Array:
             result: Array = np.abs(at_scores(floats, x, drawn.scores).margin(x) - value)
@@ -104,6 +115,10 @@ class Evidence:
             ends = self._floats(), self._floats()
             ends[0].memo[part], ends[1].memo[part] = self._middle(part) - reach, self._middle(part) + reach
             radius += 1.5 * np.maximum(*map(change, ends))
+        for symbol in randoms(x):
+            radius = np.where(_is_lost(symbol, drawn.ev(symbol)), np.inf, radius)
+        if not x.truth and not np.isfinite(radius).all():
+            raise Undecided
         low, high = value - np.fmin(radius, np.inf), value + np.fmin(radius, np.inf)
         if x.truth:
             value, low, high = np.heaviside(-value, 0), 1.0 * (high < 0), 1.0 * (low < 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from lemmacheck.chance.laws import parameters
+from lemmacheck.chance.laws import is_positive, law, parameters
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Undecided
 from lemmacheck.evaluate.floats.values import is_vectorised
@@ -19,6 +19,11 @@ _SELECTING = frozenset({"neg", "abs", "T", "index", "max", "sort", "flip", "vec"
 _BOUNDED = {"sin": 1, "cos": 1, "arctan": 2, "tanh": 1, "sign": 1, "erf": 1, "erfc": 2, "softmax": 1, "proj": 1}
 _ADDING = frozenset({"sum", "cumsum"})
 _SPECTRAL = frozenset({"eigvals", "svdvals", "spectral_radius"})
+_FLAT = frozenset({"maximum", "floor", "sign", "where", "rank"})
+_PARTIAL = frozenset(
+    {"xlogy", "factorial", "comb", "natural", "gamma", "digamma", "trigamma"}
+    | {"normal_quantile", "gammainc", "gammaincc", "betainc"}
+)
 _ORDERS = np.geomspace(0.25, 400, 60)[:, None]
 
 # Bounds on log E abs(X)**r, for a law with no bound of its own.
@@ -45,11 +50,20 @@ def is_defined(x: Node) -> bool:
     """Whether a tree shows that it is undefined with probability 0. A sample could miss the rest."""
 
     def is_total(part: Node) -> bool:
+        if part.op in ("/", "inv", "log", "lgamma", "logdet", "logm") and may_rest_at_zero(part.args[-1]):
+            return False
+        if part.op == "**" and not facts.is_nonnegative(part.args[1]) and may_rest_at_zero(part.args[0]):
+            return False
         if part.op in ("sqrt", "log", "lgamma") or (part.op == "**" and not _is_whole(part.args[1])):
             return facts.is_nonnegative(part.args[0])
         if part.op in ("logm", "powm", "sqrtm", "logdet"):
             return facts.is_psd(part.args[0])
-        return part.op not in ("xlogy", "arcsin", "arccos", "normal_quantile", "gammainc", "gammaincc", "betainc")
+        return part.op not in _PARTIAL
+
+    def may_rest_at_zero(y: Node) -> bool:
+        """A smooth function of continuous draws vanishes nowhere or everywhere, almost surely."""
+        steps = (p.op in _FLAT or (p.op == "random" and law(p).integer) for p in walk(y) if p.is_random)
+        return any(steps) and not (is_positive(y) and len(y.shape) < 2)
 
     return all(is_total(part) for part in walk(x) if part.is_random)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from lemmacheck.chance.sampling.draws import at_scores, noise, rows
+from lemmacheck.chance.sampling.draws import at_scores, noise, outcomes, rows
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
@@ -115,7 +115,7 @@ def adapted(ev: Floats, event: Node, rng: np.random.Generator, samples: int) -> 
     proposal = None
     for _ in range(_ROUNDS):
         drawn = sample(ev, event, proposal, rng, samples)
-        margins = np.fmin(drawn.ev.margin(event), 2.0)
+        margins = np.fmin(outcomes(drawn.ev, event, drawn.scores), 2.0)
         if proposal is None and ((margins < 0).mean(0) >= _COMMON).all():
             break
         level = np.sort(margins, 0)[int(ELITE * samples)]
