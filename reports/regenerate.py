@@ -3,11 +3,10 @@
 import json
 import sys
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from lemmacheck import report
-from lemmacheck.checking import Settings, to_json
+from lemmacheck.checking import Result, Settings, to_json
 from lemmacheck.checking.parallel import check_all
 from lemmacheck.explain import explain
 from lemmacheck_theorems.lecture_21 import CLAIMS, SOURCE, TITLE
@@ -16,9 +15,15 @@ from lemmacheck_theorems.lecture_21.figures import figures
 FOLDER = Path(__file__).resolve().parent
 
 
+def explained(result: Result) -> Result:
+    """A claim that fails and has no correction is false on purpose, and needs no repair."""
+    is_erratum = any(claim.corrects == result.claim.name for claim in CLAIMS)
+    return explain(result, Settings(), needs=True) if is_erratum or result.verdict.holds else result
+
+
 def main() -> None:
     claims = [replace(claim, file=Path(str(claim.file)).relative_to(FOLDER.parent).as_posix()) for claim in CLAIMS]
-    found = dict(check_all(claims, Settings(), then=partial(explain, settings=Settings(), needs=True)))
+    found = dict(check_all(claims, Settings(), then=explained))
     results = [found[position] for position in sorted(found)]
     if surprises := [result for result in results if not result.as_expected]:
         sys.exit("\n\n".join([*map(report.to_plain_text, surprises), "The reports were left as they were."]))

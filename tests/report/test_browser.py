@@ -59,6 +59,8 @@ def test_the_lecture_needs_no_script_and_follows_the_colour_scheme(browser):
         page.emulate_media(color_scheme=scheme)
         papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(papers) == 2
+    page.emulate_media(media="print")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
 
 
 def test_a_course_shows_its_finding_and_folds_the_rest(browser, course, tmp_path):

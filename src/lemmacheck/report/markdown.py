@@ -29,6 +29,7 @@ def _blocks(outline: Outline, title: str, subtitle: str) -> Iterator[str]:
             for correction in outline.corrections(entry):
                 yield f"**Correction ({correction.result.verdict}).** {_escaped(correction.title)}"
                 yield _formula(correction)
+                yield _fenced(wording.printable(correction.claim.text), "text")
     if outline.unread:
         yield "## Why some relations were not read"
         yield _table(
