@@ -42,7 +42,8 @@ GRAMMAR = {
     "exponent": "a @ z | sum(s) | a @ u | l | N | z @ B @ z | (x + sum(e))",
     "level": "0 | 1 | -1 | 0.5 | 2 | 3",
     "order": "$scalar < $level | $scalar <= $level | $scalar > $level | $scalar >= $level | $scalar == $level",
-    "event": "$order | $order | $level < $scalar <= $level | $order or not $order | $vector < $level",
+    "event": "$order | $order | $level < $scalar <= $level | $order or not $order | $vector < $level | $negation",
+    "negation": "not ($vector <= $level) | not all($level < $array[i] < 2 for i in range(3)) | not ($order and $order)",
     "quantity": "$scalar | $scalar | $scalar | $vector | $matrix @ $matrix",
 }
 

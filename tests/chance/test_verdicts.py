@@ -39,6 +39,12 @@ NEAR_MISSES = [
     ("z ~ normal(n); expect(z[0]**2 / (z @ z)) == 1 / n", "/ n", "/ (n + 1)"),
     ("S: pd(d); x ~ gaussian(0, S); distributed(x @ inv(S) @ x, chisquare(d))", "chisquare(d)", "chisquare(d + 1)"),
     ("S: psd(d); x ~ gaussian(0, S); distributed(2 * x, gaussian(0, 4 * S))", "4 *", "2 *"),
+    ("d: real(0, 1); z ~ normal(m); prob(z @ z <= 2.32 * (m + log(1 / d))) >= 1 - d", "2.32", "2.2"),
+    (
+        "t: positive(); z ~ normal(n); prob(all(-t < z[i] < t for i in range(n))) >= 1 - n * exp(-t**2 / 2)",
+        "/ 2)",
+        "/ 1.8)",
+    ),
     ("s ~ rademacher(n); abs(sum(s)) <= n", "<=", "<"),
     ("x: positive(); gamma(x + 1) == x * gamma(x) and erf(x) + erfc(x) == 1", "x + 1", "x + 2"),
     ("a, x: real(1, 9); gammainc(a, x) + gammaincc(a, x) == 2 * betainc(a, a, 1 / 2)", "1 / 2", "1 / 3"),

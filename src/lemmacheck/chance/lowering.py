@@ -28,7 +28,8 @@ from lemmacheck.language.laws import is_law
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.registry import operation
 from lemmacheck.language.sizes import SIZE_DOMAIN, constant
-from lemmacheck.language.terms import term
+from lemmacheck.language.terms import Statement, term
+from lemmacheck.language.tree import ONE
 
 # A probability, marked so that a verdict can say how small the ones that it saw were.
 operation("observed", lambda p: ())
@@ -44,7 +45,7 @@ class Lowered:
 
 def lower(proposition: Proposition) -> Lowered:
     """A random quantity outside any average becomes a variable over its support."""
-    goal = _with_laws_compared(proposition.goal)
+    goal = transform(_with_laws_compared(proposition.goal), _by_complements)
     nodes = list(walk(*proposition.symbols, *proposition.hypotheses, goal))
     if any(tree.op == "distributed" for tree in nodes):
         raise IllFormed("`distributed` can be claimed, but not assumed or denied; declare a law with `~` instead")
@@ -120,6 +121,24 @@ def _requirements(symbol: Node) -> list[Node]:
         plain((Term(axis) >= 1).node) for axis, known in zip(symbol.shape, plain_size, strict=True) if not known
     ]
     return [*conditions(symbol), *sizes]
+
+
+def _by_complements(relation: Node) -> Node:
+    """`prob(A) >= 1 - delta` as a bound on the probability of failure, which floats can hold however small it is."""
+
+    def complement(side: Node) -> Term | None:
+        if side.op == "prob":
+            return m.prob(~Statement(side.args[0]))
+        if side.op == "-" and side.args[0] is ONE:
+            return Term(side.args[1])
+        rest = complement(side.args[0]) if side.op == "-" and side.args[0].op == "-" else None
+        return None if rest is None else rest + Term(side.args[1])
+
+    if relation.op in ("<", "<=", "==") and {side.op for side in relation.args} == {"prob", "-"}:
+        low, high = map(complement, relation.args)
+        if low is not None and high is not None:
+            return apply(relation.op, high.node, low.node)
+    return relation
 
 
 def _with_laws_compared(goal: Node) -> Node:

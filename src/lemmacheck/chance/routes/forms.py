@@ -13,6 +13,8 @@ from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
 
 _LINEAR = frozenset({"*", "@", "sum", "index", "T", "neg", "diag"})
+_PAIRS = {"<": "<=", "and": "or", "all_over": "any_over"}
+_OPPOSITES = _PAIRS | {b: a for a, b in _PAIRS.items()}
 _OF_ARRAYS = {"sum_over": "sum", "prod_over": "prod", "max_over": "max", "stack_over": ""}
 
 
@@ -24,7 +26,9 @@ def regrouped(tree: Node) -> Node:
     if tree.op in DEFINITIONS and tree.op not in Floats.rules:
         return regrouped(plain(definition(tree)))
     tree = rebuild(tree, [regrouped(arg) for arg in tree.args])
-    step = None if tree.truth else _unlooped(tree) or _simplified(tree) or _scalar_out(tree) or _shift_out(tree)
+    if tree.truth:
+        return regrouped(opposite) if tree.op == "not" and (opposite := _negated(tree.args[0])) else tree
+    step = _unlooped(tree) or _simplified(tree) or _scalar_out(tree) or _shift_out(tree)
     return regrouped(step) if step else tree
 
 
@@ -45,6 +49,15 @@ def is_indicator(tree: Node) -> bool:
 
 def _is_positive_multiple(tree: Node) -> bool:
     return scaled(tree) is not None and all(map(facts.is_nonnegative, tree.args))
+
+
+def _negated(event: Node) -> Node | None:
+    if event.op in ("<", "<="):
+        scalar = not any(side.shape for side in event.args)
+        return apply(_OPPOSITES[event.op], *event.args[::-1]) if scalar else None
+    if event.op in _OPPOSITES:
+        return apply(_OPPOSITES[event.op], *(apply("not", arg) if arg.truth else arg for arg in event.args))
+    return event.args[0] if event.op == "not" else None
 
 
 def _unlooped(tree: Node) -> Node | None:

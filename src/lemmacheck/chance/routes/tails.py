@@ -10,7 +10,7 @@ from lemmacheck.chance.laws import is_positive, law
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.normals import quadratic, quadratic_tail
-from lemmacheck.chance.routes.summaries import ranked, summarised
+from lemmacheck.chance.routes.summaries import alike, ranked, summarised
 from lemmacheck.chance.trees import fresh, independent
 from lemmacheck.language import Node, Statement, Term, apply, facts, plain, sizes
 from lemmacheck.language.terms import Operand, term
@@ -44,13 +44,16 @@ def probability(event: Node) -> Term:
     """Raises NoRoute unless the event is a ray, or two rays of one quantity, or made of independent such events."""
     if not event.is_random:
         return m.indicator(Statement(event))
-    if event.op in ("<", "<=") or (event.op == "not" and _is_scalar_order(event.args[0])):
+    if event.op in ("<", "<=") or (event.op == "not" and event.args[0].op in ("<", "<=")):
         return chance(*_ray(event))
     if event.op == "==" and not any(side.shape for side in event.args):
         y, ray = _ray(apply("<=", *event.args))
         return _between(y, ray, ~replace(ray, closed=False))
     if event.op in ("not", "!="):
         return 1 - probability(event.args[0] if event.op == "not" else apply("==", *event.args))
+    if event.op in ("all_over", "any_over") and (items := alike(event)):
+        n, p = items[0], probability(regrouped(items[1]))
+        return p**n if event.op == "all_over" else m.betainc(1, n, p)
     if event.op in ("and", "or") and independent(*event.args):
         p, q = map(probability, event.args)
         return p * q if event.op == "and" else p + q - p * q

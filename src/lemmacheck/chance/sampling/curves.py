@@ -10,7 +10,7 @@ import numpy as np
 from lemmacheck.chance.costs import CURVE_ROUNDS
 from lemmacheck.chance.sampling import importance
 from lemmacheck.chance.sampling.draws import outcomes
-from lemmacheck.chance.sampling.estimates import ERRORS, UNSEEN, Estimate
+from lemmacheck.chance.sampling.estimates import ERRORS, Estimate, of_probability
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node, Undefined
 
@@ -25,9 +25,7 @@ class Curve(NamedTuple):
 
     def at(self, t: Array) -> Estimate:
         value = np.exp(np.interp(t, self.thresholds, self.logs, left=0.0, right=-np.inf))
-        error = value * np.interp(t, self.thresholds, self.errors)
-        unseen = UNSEEN / self.samples
-        return Estimate(value, np.maximum(value - error - unseen * (value > 0.9), 0), value + error + unseen)
+        return of_probability(value, value * np.interp(t, self.thresholds, self.errors), self.samples)
 
 
 @functools.lru_cache(maxsize=64)

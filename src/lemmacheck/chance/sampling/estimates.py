@@ -13,13 +13,20 @@ from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
 
 ERRORS = 3  # standard errors, for a probability
-UNSEEN = 10  # hits that a sample may lack by chance
+_UNSEEN = 10  # hits, or misses, that a sample may lack by chance
 
 
 class Estimate(NamedTuple):
     value: Array
     low: Array
     high: Array
+
+
+def of_probability(value: Array, error: Array, samples: int) -> Estimate:
+    unseen = _UNSEEN / samples
+    return Estimate(
+        value, np.maximum(value - error - unseen * (value > 0.5), 0), np.minimum(value + error + unseen, 1)
+    )
 
 
 def summary(samples: Array, x: Node) -> Estimate:
@@ -34,7 +41,7 @@ def summary(samples: Array, x: Node) -> Estimate:
     )
     error = errors * largest.squeeze(axis) * (np.sqrt(((deviations / largest) ** 2).sum(axis)) + 0.5) / n
     if x.truth:
-        return Estimate(value, np.maximum(value - error, 0), np.minimum(value + error + UNSEEN / n, 1))
+        return of_probability(value, error, n)
     return Estimate(value, value - error, value + error)
 
 
