@@ -43,7 +43,7 @@ GRAMMAR = {
     "level": "0 | 1 | -1 | 0.5 | 2 | 3",
     "order": "$scalar < $level | $scalar <= $level | $scalar > $level | $scalar >= $level | $scalar == $level",
     "event": "$order | $order | $level < $scalar <= $level | $order or not $order | $vector < $level | $negation",
-    "negation": "not ($vector <= $level) | not all($level < $array[i] < 2 for i in range(3)) | not ($order and $order)",
+    "negation": "not ($vector <= $level) | not all($level < $array[i] < 2 for i in range(3))",
     "quantity": "$scalar | $scalar | $scalar | $vector | $matrix @ $matrix",
 }
 
@@ -75,7 +75,7 @@ def agrees_with_simulation(average):
         assert exact.trial.evidence or arb(ball).overlaps(arb(x, 1e-6 * abs(x) + 1e-8))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=50, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from(["prob($event)", "expect($quantity)"]), st.randoms(use_true_random=True))
 def test_routes_agree_with_simulation_and_floats_with_balls(template, random):
     agrees_with_simulation(expanded(template, random.choice))

@@ -37,6 +37,7 @@ class Trial:
         self.reading: Reading = "plausible"
         self.evidence: dict[tuple[Any, ...], Evidence | None] = {}
         self.drawn = 0  # the size of the largest sample
+        self.untestable = False  # whether some average has no valid test, however large the sample
         self.piece, self.pieces = 0, 1  # of a certain interval that is too wide for one ball
         self._split: Evidence | None = None
 
@@ -72,7 +73,11 @@ class Trial:
         return Evidence(ev, x, self.rng, chunks, next(self.levels))
 
     def _piece(self, evidence: Evidence, may_split: bool) -> tuple[Array, Array]:
-        low, high = evidence.bounds
+        try:
+            low, high = evidence.bounds
+        except Undecided:
+            self.untestable = True
+            raise
         if may_split and low.size == 1 and 0 < low * _PIECE < high and self._split in (None, evidence):
             self._split, self.pieces = evidence, math.ceil(math.log(high.item() / low.item(), _PIECE))
             return low * _PIECE**self.piece, np.minimum(high, low * _PIECE ** (self.piece + 1))

@@ -114,8 +114,8 @@ def _cautious(ev: ChanceFloats, relation: Node) -> Array:
     else:
         excess = flat(ev, np.maximum(low, -high) if relation.op == "==" else low).max(0, initial=-np.inf)
     scale = sum(flat(ev, np.abs(ev(side))).max(0, initial=0.0) for side in relation.args) + _SMALLEST
-    margin = np.minimum(margin, np.maximum(excess / scale, -1.0) - TIE)
-    return margin
+    cautious: Array = np.minimum(margin, np.maximum(excess / scale, -1.0) - TIE)
+    return cautious
 
 
 _RULES: dict[str, Rule] = {

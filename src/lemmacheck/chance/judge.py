@@ -98,7 +98,7 @@ class Chance(Meaning):
             suspected = seen.outcome in _UNSETTLED and margin > _NOISE
             if seen.outcome is not Outcome.FAILS and not (suspected and (not sampled or samples < _SAMPLES[-2])):
                 return seen
-            if trial.drawn == drawn_before:  # it can grow no more
+            if trial.drawn == drawn_before or (drawn_before and trial.untestable):
                 break
             drawn_before = trial.drawn
         if seen.outcome is not Outcome.FAILS and sampled:

@@ -45,7 +45,7 @@ class Lowered:
 
 def lower(proposition: Proposition) -> Lowered:
     """A random quantity outside any average becomes a variable over its support."""
-    goal = transform(_with_laws_compared(proposition.goal), _by_complements)
+    goal = transform(_with_laws_compared(proposition.goal), by_complements)
     nodes = list(walk(*proposition.symbols, *proposition.hypotheses, goal))
     if any(tree.op == "distributed" for tree in nodes):
         raise IllFormed("`distributed` can be claimed, but not assumed or denied; declare a law with `~` instead")
@@ -123,8 +123,8 @@ def _requirements(symbol: Node) -> list[Node]:
     return [*conditions(symbol), *sizes]
 
 
-def _by_complements(relation: Node) -> Node:
-    """`prob(A) >= 1 - delta` as a bound on the probability of failure, which floats can hold however small it is."""
+def by_complements(relation: Node) -> Node:
+    """`prob(A) >= 1 - delta` as a bound on the probability of failure, which floats can hold however small."""
 
     def complement(side: Node) -> Term | None:
         if side.op == "prob":

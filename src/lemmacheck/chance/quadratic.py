@@ -71,8 +71,7 @@ def _inverted(values: Array, squares: Array, t: Array) -> Array:
     terms = (np.exp(exponent(path)) * width * (1j * np.cosh(u) + bend * np.sinh(u))).imag * _STEP / np.pi
     terms[np.logical_or.accumulate(np.abs(terms) + np.abs(np.roll(terms, 1, 0)) < 1e-17 * np.abs(terms[0]))] = 0
     tail: Array = np.clip(terms.sum(0) - terms[0] / 2, 0, 1)
-    tail = np.where(side > 0, tail, 1 - tail)
-    return tail
+    return np.where(side > 0, tail, 1 - tail)
 
 
 def in_balls(A: Array, b: Array, t: Real, closed: Real) -> Real:

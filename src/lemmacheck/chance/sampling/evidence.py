@@ -56,7 +56,7 @@ class _Sampler(Floats):
 
 
 def _is_lost(symbol: Node, draws: Array) -> Array:
-    """The samples in which a continuous draw has rounded to an end of its support, so that nothing is left of it."""
+    """The samples in which a continuous draw has rounded to an end of its support, and is no longer known."""
     known = law(symbol)
     lost = (np.abs(draws) < _TINY) | np.isinf(draws) | (draws == 1) & (term(known.support[1]).node is ONE)
     result: Array = lost.any(tuple(range(len(symbol.shape)))) & (not known.integer)
