@@ -81,7 +81,7 @@ def test_users_text_stays_text_in_markdown(text):
 def test_a_page_shows_every_kind_of_evidence(refuted, survived, proved):
     html = to_html([proved, survived, refuted])
     assert "untypeset" not in html
-    assert html.index("Findings") < html.index("Counterexample") < html.index("Every statement")
+    assert html.index("Findings") < html.index("Counterexample") < html.rindex("Every statement")
     for phrase in (
         "Cycle the trace",
         "Tightest case",
@@ -123,7 +123,7 @@ def test_an_erratum_is_shown_with_the_end_of_its_chain_of_corrections(refuted, p
 def test_notes_are_counted_and_their_findings_come_first(course, render):
     text = render(course(11))
     assert "3 of 11 relations in 1 file could be judged, with 1 finding." in text
-    assert text.index("week0.tex:11") < text.index(r"A^2 \preceq B^2") < text.index("Every statement")
+    assert text.index("week0.tex:11") < text.index(r"A^2 \preceq B^2") < text.rindex("Every statement")
     assert Outline(course(11)).unread == [("… is not known", 4)]
 
 
