@@ -131,8 +131,7 @@ class _Workshop:
             draft.learn(result.witness.point)
 
     def offer(self, repair: Draft) -> None:
-        """It takes the place of any earlier repair that says less."""
         if not any(substance.adds_nothing(repair, other) for other in self.found):
-            self.found = [*(other for other in self.found if not substance.adds_nothing(other, repair)), repair]
+            self.found.append(repair)
             self.most_cost = min(self.most_cost, repair.cost + _RIVALRY[substance.is_equation(repair)])
             self.most_work = min(self.most_work, self.desk.work + _WORK_FOR_RIVALS)

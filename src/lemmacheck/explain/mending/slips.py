@@ -239,7 +239,7 @@ def _count(piece: Piece, stock: Stock) -> Iterator[Change]:
     if (
         is_whole or (piece.kind == "name" and piece.tree and sizes.is_count(piece.tree))
     ) and piece.kind != "number":
-        yield from ((1.3, infix(piece, sign, _ONE)) for sign in _SUMS)
+        yield from ((1.3 if is_whole else 1.65, infix(piece, sign, _ONE)) for sign in _SUMS)
     if is_whole and piece.kind != "name" and piece.parent and _role(piece.parent) != "count":
         yield from ((1.0, Phrase(name)) for name in _indices(piece))
         yield from ((1.2, Phrase(end)) for end in ("0", "-1") if piece.parent.kind == "index")
