@@ -15,12 +15,12 @@ from flint import arb, ctx, fmpq
 from lemmacheck.chance import costs
 from lemmacheck.chance.exact import ChanceExact, Reading, Trial
 from lemmacheck.chance.floats import ChanceFloats, Reach
-from lemmacheck.chance.lowering import averaged, drawn, lower
+from lemmacheck.chance.lowering import averaged, by_complements, drawn, lower
 from lemmacheck.evaluate import Array, Exact, Floats, Judgement, Meaning, Outcome, Point, Undecided, certify
 from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.work import Work, estimate
-from lemmacheck.language import Node, Proposition, Undefined, walk
+from lemmacheck.language import Node, Proposition, Undefined, plain, walk
 from lemmacheck.language.tree import AVERAGES
 
 LEVEL = 1e-9
@@ -142,6 +142,9 @@ class Chance(Meaning):
         one = self._judge(near, PRECISIONS[1:])
         remark = "A counterexample, confirmed in exact arithmetic at this draw and at a random one near it."
         return replace(one, evidence="statistical", remark=remark) if one.outcome is Outcome.FAILS else one
+
+    def shown(self, relation: Node) -> Node:
+        return flipped if (flipped := by_complements(plain(relation))) is not plain(relation) else relation
 
     def remarks(self) -> tuple[str, ...]:
         reach = self._reach

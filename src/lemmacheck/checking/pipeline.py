@@ -129,10 +129,10 @@ class _Check:
 
     def _vacuous(self) -> Result | None:
         """The result for a claim that says nothing, or next to nothing, wherever it was tried."""
+        if self.referee.admitted and not lessons.is_defined_only_on_a_thin_set(self.search):
+            return None
         causes = list(self.referee.undefined.values())
         if self.referee.admitted:
-            if not lessons.is_defined_only_on_a_thin_set(self.search):
-                return None
             reason = (
                 f"The claim is undefined at nearly every point: {conditions.describe(self.proposition, causes[0])}."
             )

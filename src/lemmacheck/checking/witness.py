@@ -53,7 +53,7 @@ class Witness:
             with suppress(Undecided):  # evaluated in the judge's order, so that the eigenvectors are the judge's
                 all(map(ev, (*meaning.proposition.hypotheses, meaning.proposition.goal)))
             values |= _chosen_eigenvectors(proposition, ev)
-            sides = _sides(ev, deciding_relation(ev, proposition.goal, lambda part: ev(plain(part))))
+            sides = _sides(ev, meaning.shown(deciding_relation(ev, proposition.goal, lambda part: ev(plain(part)))))
         return cls(values, sides, point)
 
 

@@ -40,6 +40,10 @@ class Meaning:
         growth = 1 if any(tree.op in SAMPLED for tree in self.proposition.nodes) else 1 + work.entries**0.5 / 8
         return 3e5 + 2 * work.per_batch + 150 * work.per_case * growth
 
+    def shown(self, relation: Node) -> Node:
+        """The form of a relation whose two sides say most to a reader."""
+        return relation
+
     def remarks(self) -> tuple[str, ...]:
         """What a reader should know about the evaluations so far, such as how far into a tail they looked."""
         return ()

@@ -86,6 +86,19 @@ def _plain(rng: Generator, block: Block, cases: int) -> Array:
     return np.repeat(level, block.count, 0)
 
 
+def _commuting(rng: Generator, block: Block, cases: int) -> Array:
+    """Diagonal, with few distinct values. Drawn for every block, it turns a matrix claim into one about ties."""
+    values = (_corners, _corners, _repeated)[rng.integers(3)](rng, Block(block.shape[:1]), cases)
+    if block.role == "angles" or not block.count:
+        return np.zeros((block.count, cases))
+    values = values * np.where(rng.random(cases) < 0.4, 1, rng.uniform(0, 1.5, cases))
+    return (
+        np.where((block.places[0] == block.places[-1])[:, None], values[block.places[0]], 0)
+        if block.shape
+        else values
+    )
+
+
 def _nearly(rng: Generator, block: Block, cases: int) -> Array:
     """Just beside a structure."""
     exact = (_plain, _repeated, _corners, _collinear, _patterned)[rng.integers(5)](rng, block, cases)
@@ -167,6 +180,7 @@ def draw(rng: Generator, space: Space, cases: int, styles: tuple[Style, ...] = S
     ends = np.linspace(0, cases, min(groups, cases) + 1).astype(int)
     for start, stop in itertools.pairwise(ends):
         common = styles[rng.integers(len(styles))] if rng.random() < 0.5 else None
+        common = _commuting if styles is STYLES and rng.random() < 0.08 else common
         tied = len(styles) > len(SMOOTH) and rng.random() < 0.25
         twins: dict[Block, Array] = {}
         for _, block, rows in space.blocks:

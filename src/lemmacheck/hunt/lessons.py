@@ -69,7 +69,7 @@ def _strict(relation: Node) -> Node:
 
 def is_defined_only_on_a_thin_set(search: Search) -> bool:
     """Whether every generic case is undefined, beyond the sizes at which a matrix is only a number or a vector."""
-    if not search.referee.undefined:
+    if not search.tally.undefined:
         return False
     widest = {symbol: most for symbol, (_, most) in search.tally.sizes.items()}
     rungs = (1, 2, 2, 3, 3, 4, 5, 6) if search.ladder.symbols else (0, 0)
@@ -80,8 +80,10 @@ def is_defined_only_on_a_thin_set(search: Search) -> bool:
         ordinary = [sizes for sizes in options if sizes is not None and 1 not in sizes.values()]
         for space in (search.space(sizes) for sizes in ordinary if search.ladder.work(sizes)):
             cases = min(_PROBES, search.batch_size(space))
-            scores = space.score(draws.draw(search.rng, space, cases, draws.GENERIC))
+            scores = space.score(parameters := draws.draw(search.rng, space, cases, draws.GENERIC))
             if (scores.met & ~np.isnan(scores.margin)).any():
                 return False
             undefined += int(scores.met.sum())
-    return undefined >= _PROBES
+            if scores.met.any() and not search.referee.undefined:
+                search.referee.judge(space, parameters[:, scores.met.argmax()], PRECISIONS[:1])
+    return undefined >= _PROBES and bool(search.referee.undefined)

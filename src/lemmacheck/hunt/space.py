@@ -120,7 +120,7 @@ class Space:
                 value = (
                     np.round(value) if value.dtype != object else entrywise(lambda x: rational(x.round()))(value)
                 )
-            ev.memo[symbol] = value
+            ev.memo[symbol] = _rounded(value)
         waiting = dict(self.plan.constructed)
         while waiting:
             symbol = next(symbol for symbol, tree in waiting.items() if waiting.keys().isdisjoint(tree.free))
@@ -198,6 +198,6 @@ def _rounded(values: Array) -> Array:
     def midpoint(x: object) -> object:
         if isinstance(x, arb) and isinstance(x := tidy(x.mid()), arb):
             raise Undecided
-        return x
+        return rational(x) if isinstance(x, int) else x
 
     return entrywise(midpoint)(values) if values.dtype == object else values

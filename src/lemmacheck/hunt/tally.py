@@ -46,13 +46,16 @@ class Tally:
     def __init__(self) -> None:
         self.cases = Distinct()
         self.met = 0  # counting repeats, and cases where the goal was undefined
+        self.undefined = False  # whether there was such a case
         self.sizes: dict[Node, tuple[int, int]] = {}
         self.tightest: tuple[float, Space, Array] | None = None
         self._ties_seen = 0
 
     def add(self, space: Space, parameters: Array, scores: Scores) -> None:
         self.met += int(scores.met.sum())
-        if not (counted := scores.met & ~np.isnan(scores.margin)).any():
+        counted = scores.met & ~np.isnan(scores.margin)
+        self.undefined |= bool((counted != scores.met).any())
+        if not counted.any():
             return
         self.cases.add(_hashes(space, scores.values, len(counted))[counted])
         for symbol, value in space.sizes.items():

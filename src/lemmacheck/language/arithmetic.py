@@ -240,6 +240,8 @@ def _norm(x: Term, p: Term | None = None) -> Term:
         raise IllFormed(f"`norm(x, p)` needs a vector, but {describe(x)}; use `opnorm`, `nucnorm` or `norm(A)`")
     if unnamed(p.node) is INF:
         return max_entry(abs(x))
+    if unnamed(p.node) is (-inf).node:
+        return term(min_entry(abs(x)))
     match sizes.constant(p.node):
         case 0:
             return sum_entries(abs(sign(x)))

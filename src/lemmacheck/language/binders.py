@@ -203,11 +203,14 @@ def _quantify(op: str, parts: Any, pairwise: Callable[..., Any], skip: Callable[
     return statement(close(f"{op}_over", opened, functools.reduce(pairwise, map(statement, items)), skip))
 
 
+_every_entry = abbreviation("all", statement)
+
+
 @public
 def all(statements: Iterable[Statement] | Statement) -> Statement:
     """Every statement of a generator holds."""
     if isinstance(statements, Statement) and statements.node.op != "!=":
-        return statements
+        return statement(_every_entry(statements))
     return _quantify("all", statements, operator.and_, implies)
 
 

@@ -17,10 +17,11 @@ from typing import Any
 from lemmacheck.language import binders, limits
 from lemmacheck.language.domains import Domain
 from lemmacheck.language.errors import IllFormed, PastLimit, Spot, nearest
-from lemmacheck.language.logic import where
+from lemmacheck.language.logic import indicator, where
 from lemmacheck.language.registry import FUNCTIONS
 from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term
 from lemmacheck.language.tokens import Token
+from lemmacheck.language.tree import unnamed
 
 Scope = Mapping[str, Any]
 
@@ -188,7 +189,7 @@ class Reader:
             case ast.List(items) | ast.Tuple(items) if items:
                 return [read(item) for item in items]
             case ast.IfExp(condition, then, otherwise):
-                return where(read(condition), read(then), read(otherwise))
+                return where(_unambiguous(read(condition)), read(then), read(otherwise))
             case ast.GeneratorExp(body, loops):
                 return self._generate(source, body, loops, scope)
             case ast.ListComp(body, loops):
@@ -272,7 +273,17 @@ def _call(name: str, scope: Scope, args: list[Any], options: dict[str, Any]) -> 
         hint = f"; did you mean `{_SYNONYMS[name]}`?" if name in _SYNONYMS else nearest(name, [*FUNCTIONS, *scope])
         raise IllFormed(f"there is no function `{name}`{hint}")
     try:
-        return function(*args, **options)
+        if function in (where, indicator) and args:
+        _unambiguous(args[0])
+    return function(*args, **options)
+
+
+def _unambiguous(condition: Statement) -> Statement:
+    """A relation between arrays is one truth here, where NumPy would have one for each entry."""
+    tree = unnamed(statement(condition).node)
+    if tree.op in ("==", "<", "<=", ">", ">=") and any(side.shape for side in tree.args):
+        raise IllFormed(f"`{condition}` is one truth for all entries; write `all(...)`, or loop over them")
+    return condition
     except TypeError:  # too many or too few, or one of the wrong kind
         parameters = inspect.signature(function).parameters.values()
         usage = ", ".join(("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in parameters)

@@ -327,6 +327,7 @@ RULES: dict[str, Rule] = {
         % tuple(to_latex(t.args[i]) for i in (1, 0, 2)),
         Binding.SUM,
     ),
+    "all": template("%s", Binding.RELATION),
     "not": template(r"\text{not } %s", Binding.NOT, Binding.SUM),
     "implies": template(r"%s \implies %s", Binding.OR, Binding.AND),
     "gamma": function(r"\Gamma"),

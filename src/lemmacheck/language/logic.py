@@ -56,6 +56,6 @@ _indicator = abbreviation("indicator", lambda event: where(event, 1, 0))
 
 @public
 def indicator(event: Statement) -> Term:
-    """1 where the event holds, else 0."""
+    """1 where the event holds, else 0. It is a scalar: a relation between arrays means every entry."""
     result: Term = _indicator(event)
     return result

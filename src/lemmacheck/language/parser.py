@@ -134,7 +134,7 @@ class _Parser:
         places = [goal] if goal.is_random else [tree.args[0] for tree in walk(goal) if tree.op in AVERAGES]
         for call in (tree for tree in walk(*places) if tree in self.averaging_calls):
             raise IllFormed(
-                f"`{call.data}` averages over its random argument too, so its value is not random; "
+                f"`{call.data}` averages over its random argument too; "
                 "to hold the argument fixed, write the average out with `given=`"
             )
 
@@ -185,7 +185,8 @@ class _Parser:
             body = read(args)
             refuse_capture(body, args, read)
             result = named(name, body, *args)
-            if has_randoms and not body.is_random and any(arg.is_random for arg in args):
+            averaged = set(walk(*(tree for tree in walk(body) if tree.op in AVERAGES))) if has_randoms else set()
+            if any(arg.is_random and arg in averaged for arg in args):
                 self.averaging_calls.add(result)
             return wrap(result)
 

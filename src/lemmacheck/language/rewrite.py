@@ -62,7 +62,7 @@ def substitute(tree: Node, replacements: Mapping[Node, Node]) -> Node:
 @functools.lru_cache(maxsize=4096)
 def plain(tree: Node) -> Node:
     """A tree without what is only notation: names, reversed relations and transposed vectors."""
-    if tree.op == "named" or (tree.op == "T" and len(tree.shape) < 2):
+    if tree.op in ("named", "all") or (tree.op == "T" and len(tree.shape) < 2):
         return plain(tree.args[0])
     if tree.op in _READ_FROM_FORM:
         return plain(definition(tree))

@@ -83,6 +83,8 @@ def node(op: str, args: tuple[Node, ...] = (), shape: Shape = (), data: Any = No
 
 
 def _free_symbols(tree: Node) -> frozenset[Node]:
+    if tree.op == "named":
+        return tree.args[0].free
     free = frozenset[Node]().union(*(arg.free for arg in tree.args))
     if tree.op in SYMBOLS:
         return free | {tree}
