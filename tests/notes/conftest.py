@@ -22,9 +22,9 @@ def write(tmp_path):
 def results(write):
     """The result of each link in a text, judged in this process and without proofs."""
 
-    def results(text, name="notes.tex"):
-        course = notes.read([write(text, name)])
+    def results(text, cases=100):
+        course = notes.read([write(text)])
         assert not course.warnings
-        return [judge(question, Settings(cases=100, prove=False)) for question in course.questions]
+        return [judge(question, Settings(cases=cases, prove=False)) for question in course.questions]
 
     return results

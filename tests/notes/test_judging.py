@@ -46,6 +46,7 @@ Let $Q$ be an orthogonal matrix. Then $\|Qx - Qy\|_2^2 = \|x <<-|+>> y\|_2^2$.
 Let $S$ be symmetric. Then \[ \max_{\|v\| = 1} v^T S v = \lambda_{<<\max|\min>>}(S). \]
 Put $x_{t+1} = x_t - h g$. Then $\|x_{t+1}-x^*\|^2 = \|x_t-x^*\|^2 - <<2|>>h g^T (x_t-x^*) + h^2 \|g\|^2$.
 \[ \|\mathbf{A}\|_F^2 = <<|2>> \sum_{i=1}^m \sum_{j=1}^n A_{ij}^2 \]
+$\begin{bmatrix}A&B\end{bmatrix} \begin{bmatrix}C\\D\end{bmatrix} = AC <<+|->> BD$ holds for matrices.
 \[ \binom{n}{k} <<+|->> \binom{n}{k+1} = \binom{n+1}{k+1} \]
 \[ \int g(x) (x - m)^2 dx = \int x^2 g(x) dx - <<2|>> m \int x g(x) dx + m^2 \int g(x) dx \]
 The sum is $\frac{1}{2} + \frac{1}{3} = \frac{<<5|2>>}{6}$.
@@ -77,6 +78,7 @@ The circle is \[ (x - 1)^2 + y^2 = x^2 + (y - 1)^2. \]
 For vectors $a, b \in \R^3$ we have $a \times b = -b \times a$.
 In components, \[ (M M^T)_{ij} = M_{ik} M_{jk} = (M M^T)_{ji}. \]
 With $X \sim N(0, 1)$ and $Y \sim N(0, 1)$ as above, \[ Var(X + Y) = 2 Var(X) + 2 Var(Y). \]
+Let $Y = g(X) = X + c$. Then \[ X = g^{-1}(Y) = Y - c = X. \]
 A function is even when \[ x^2 + a x = (-x)^2 + a (-x). \]
 """
 
@@ -121,7 +123,7 @@ def test_printed_errata_with_their_declarations(results, erratum, respelling):
         for old, new in respelling.items():
             latex = latex.replace(old, new)
         if latex != erratum[version] or not respelling:
-            [result] = results(f"{declarations}\\[ {latex} \\]")
+            [result] = results(f"{declarations}\\[ {latex} \\]", None if version == "wrong_latex" else 50)
             assert result.verdict == ("refuted" if version == "wrong_latex" else "survived"), result.reason
 
 

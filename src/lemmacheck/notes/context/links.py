@@ -169,7 +169,7 @@ class _Context:
         else:
             usable = earlier
         premises = _premises(statement, link, usable)
-        facts = self._bearing_on(statement, [link, *premises], link)
+        facts = self._bearing_on(statement, [link, *premises, *statement.sides[max(step - 3, 0) : step + 5]], link)
         role = self.roles[statement.number]
         is_step = statement.display and len(statement.sides) > 2 and not any(map(notation.is_number, link.args))
         is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))

@@ -23,7 +23,7 @@ _BLOCKS = re.compile(
 _LABEL = re.compile(rf"(?:^|\n\n)\W*({_BLOCKS.pattern})\b *(?:[\d.]+|[:.(])", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\b(?:Eq|eq|cf|vs))[.?!]\s+(?![a-z])|(?<!§)\n\n(?![a-z§])")
 _CHANCE = re.compile(r"expect|\bmean|variance|random", re.IGNORECASE)
-_USUAL_FUNCTIONS = {"f", "g", "O", "o", "Phi", "ell", "L_cal", "O_cal"}
+_USUAL_FUNCTIONS = {"f", "g", "O", "o", "Phi", "Gamma", "psi", "ell", "L_cal", "O_cal"}
 
 
 class Part(NamedTuple):

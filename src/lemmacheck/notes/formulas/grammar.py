@@ -165,7 +165,7 @@ class Parser(Cursor):
         listed = len(arguments) > 1 or first.op in ("given", "rel", "and", "opaque")
         lone = (first.is_atom or first.op == "num") and self.peek() not in ("^", "'", "_") and head.op != "pow"
         usual = named.stem in self.functions and named.stem not in first.symbols()
-        if listed or named.stem in known.ORDERS or (opener == "(" and (lone or (usual and head.op != "pow"))):
+        if listed or named.stem in known.ORDERS or (opener == "(" and (lone or usual)):
             return make("apply", head, *arguments)
         self.position = start
         return head
@@ -192,7 +192,9 @@ class Parser(Cursor):
         if base.op in ("norm", "bars"):
             return Node("norm", base.args, re.sub(r"\\math..|\\ell_?|[\\{}]", "", "".join(script)))
         words = [re.sub(r"\\math..|\W", "", text) for text in script]
-        is_label = all(word.isalpha() for word in words) and any(len(word) > 2 or word.isupper() for word in words)
+        is_label = all(word.isalpha() for word in words) and any(
+            len(w) > 2 or w.isupper() for w in words if w != "ell"
+        )
         if base.op == "sym" and is_label and base.text not in ("I", "ones") and script[0] not in known.LETTERS:
             return sym(base.text + "_" + "".join(words))
         indices = self.items(script)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 _BRACKETS = ("(", "[", "\\{")
 _EXTREMES = {"max": "sup", "min": "inf"}
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan"}
 _SPECTRA = {"lam_max", "lam_min", "sigma_max", "sigma_min"}
 
 
@@ -90,6 +91,8 @@ def _function(parser: "Parser", name: str) -> Node:
     node = call(name, *(arguments[0].args if arguments[0].op in ("tuple", "set") else arguments))
     if name in ("expect", "var", "log", "det") and len(arguments) == 1 and parser.peek() in ("^", "'"):
         node = _moment(name, arguments[0], parser.scripted(arguments[0]), opener)
+    if name in _RECIPROCALS:
+        node = make("div", ONE, node._replace(text=_RECIPROCALS[name]))
     if name == "log" and below != NOTHING:
         node = make("div", node, call("log", below))
     elif below != NOTHING:
@@ -230,7 +233,12 @@ def _product(parser: "Parser", variable: Node, domain: Node) -> Node:
             parser.position = position
             break
         body = make("div" if sign == "/" else "dot", body, following)
-    return make("prod", variable, domain, body)
+    wide = make("prod", variable, domain, body)
+    uses = [at for at, factor in enumerate(body.args) if body.op == "mul" and variable.text in factor.symbols()]
+    if not uses or uses[-1] == len(body.args) - 1:
+        return wide
+    inside, after = list(body.args[: uses[-1] + 1]), body.args[uses[-1] + 1 :]
+    return make("either", make("mul", make("prod", variable, domain, joined("mul", inside)), *after), wide)
 
 
 def _integral(parser: "Parser") -> Node:

@@ -59,6 +59,7 @@ CLOSERS = {")", "]", "}", r"\}", r"\rangle", r"\rvert", r"\rVert", r"\rfloor", r
 FUNCTIONS = _spellings({
     "log": "log ln", "exp": "exp", "sqrt": "sqrt", "sin": "sin", "cos": "cos", "tan": "tan", "sinh": "sinh",
     "cosh": "cosh", "tanh": "tanh", "sign": "sign sgn", "erf": "erf", "abs": "abs", "softmax": "softmax",
+    "sec": "sec", "csc": "csc", "cot": "cot", "arctan": "arctan", "arcsin": "arcsin", "arccos": "arccos",
     "trace": "tr trace", "det": "det", "logdet": "logdet", "rank": "rank rk", "diag": "diag", "vec": "vec",
     "var": "var", "cov": "cov", "sd": "sd std", "corr": "corr cor", "prob": "pr prob",
     "max": "max", "min": "min", "sup": "sup", "inf": "inf", "lim": "lim", "arg": "arg",

@@ -7,22 +7,19 @@ from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.context.notation import FLIPPED, is_number
 from lemmacheck.notes.formulas.tree import BINDERS, HALF, ONE, TWO, ZERO, Node, joined, make, num
 
-MAX_EDITS = 200
 Edit = tuple[str, Node]  # what was changed, and the result
 _INVERSE = make("neg", ONE)
 
 
 def edits(link: Node) -> list[Edit]:
-    """`link` with one change. Terms that the two sides share are changed last."""
+    """`link` with one change. Terms that the two sides share are changed last, and only in a short link."""
     left, right = (Counter(side.walk()) for side in link.args)
     shared = {node for node in left if left[node] == right[node] and node.size() > 4}
     found = [("the direction", link._replace(text=FLIPPED[link.text]))] if link.text in FLIPPED else []
-    for spared in (shared, set()):
+    for spared in (shared, set[Node]())[: 1 + (link.size() < 40)]:
         found += sorted(_inside(link, spared), key=lambda edit: _ORDER.index(edit[0]))
     # Making two short sides identical shows nothing: A' = A is a condition, not a slip.
-    return [edit for edit in dict.fromkeys(found) if edit[1].args[0] != edit[1].args[1] or link.size() > 20][
-        :MAX_EDITS
-    ]
+    return [edit for edit in dict.fromkeys(found) if edit[1].args[0] != edit[1].args[1] or link.size() > 20]
 
 
 _ORDER = ["a sign", "a transpose", "a number", "a power", "a fraction", "a factor", "the order of two factors"]
@@ -31,6 +28,8 @@ _ORDER = ["a sign", "a transpose", "a number", "a power", "a fraction", "a facto
 def _inside(node: Node, shared: set[Node]) -> Iterator[Edit]:
     if node.is_atom or node.op == "opaque" or (node.op == "apply" and not law_name(node.args[0])):
         return
+    if node.is_call("prob") and any(part.text == "=" for part in node.walk()):
+        return  # Almost any change makes such an event impossible, and both sides zero.
     first = 2 if node.op in BINDERS else 1 if node.op in ("apply", "derivative", "gradient") else 0
     for at, arg in list(enumerate(node.args))[first : 1 if node.op == "either" else None]:
         is_term = node.op not in ("mul", "dot", "neg", "either") and arg.op != "rel" and (node.op, at) != ("pow", 0)

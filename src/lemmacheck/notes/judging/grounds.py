@@ -1,6 +1,7 @@
 """Whether a link that fails under every reading is the author's error, or context that the reader missed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,7 +11,7 @@ from lemmacheck.notes.context.facts import Fact, atoms, trait
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.formulas.tree import ONE, TWO, ZERO, Node, identifier, make, relation
-from lemmacheck.notes.judging.edits import edits
+from lemmacheck.notes.judging.edits import Edit, edits
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.choices import Misfit
@@ -18,7 +19,8 @@ from lemmacheck.notes.lowering.claims import Lowered, lower
 from lemmacheck.notes.lowering.reading import Variable
 
 MAX_DETOUR = 5  # steps of a chain
-MAX_REPAIRED = 5  # readings
+MAX_REPAIRED = 3  # readings
+MAX_EDITS = 240  # over those readings
 MAX_GUESSES = 24
 
 # What a matrix of this name may be without the notes saying so.
@@ -47,8 +49,13 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
         return None
     others = [attempt for attempt in failed if not attempt.likeliest]
     suspects = [attempt for attempt in likeliest + others if _may_be_a_slip(question, attempt)]
+    budget = MAX_EDITS
     for attempt in suspects[:MAX_REPAIRED]:
-        if found := _repaired(question, attempt, screen):
+        candidates = _plausible_edits(question, attempt)[
+            : budget // 2 if attempt is not suspects[:MAX_REPAIRED][-1] else budget
+        ]
+        budget -= len(candidates)
+        if found := _repaired(question, attempt, candidates, screen):
             return found if accounted or not excuse(question, attempt, screen, slip=found.slip) else None
     if accounted:
         return Grounds(fullest[0], accounted)
@@ -124,23 +131,33 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
         is_firm = any(fact.firm for fact in question.scope.about("definition", head)[:1])
         if link.size() < (12 if is_firm else 20):
             return False
-    return len(lowered.left ^ lowered.right) <= 2 + len(lowered.left & lowered.right) or link.size() >= 20
+    return _may_cancel(lowered)
 
 
-def _repaired(question: Question, attempt: Attempt, screen: Screen) -> Grounds | None:
-    lowered = attempt.lowered
-    skipped = set[str]()
+def _plausible_edits(question: Question, attempt: Attempt) -> list[Edit]:
+    lowered, skipped = attempt.lowered, set[str]()
     if not (lowered.left and lowered.right):  # It may be a condition, such as x^2 - x = 0.
         skipped |= {"a power", "a number"}
     if not lowered.has_arrays:
         skipped |= {"a transpose", "the order of two factors"}
-    for what, link in edits(question.link):
-        if what in skipped or link == attempt.premise:
-            continue
+    return [(what, link) for what, link in edits(question.link) if what not in skipped and link != attempt.premise]
+
+
+def _repaired(question: Question, attempt: Attempt, candidates: list[Edit], screen: Screen) -> Grounds | None:
+    for what, link in candidates:
         repair = _borne_out(link, question, attempt, screen)
-        if repair and _symbols(repair) == _symbols(lowered):
+        if repair and _symbols(repair) == _symbols(attempt.lowered) and screen.confirms(repair):
             return Grounds(attempt, f"changing {what} makes it true", repair, what)
     return None
+
+
+def _may_cancel(lowered: Lowered) -> bool:
+    """Whether what stands on one side only could drop out. A symbol that occurs just once cannot."""
+    fewer, more = sorted((lowered.left, lowered.right), key=len)
+    if not fewer <= more or any(variable.value.text in more - fewer for variable in lowered.opaque):
+        return False
+    uses = Counter(re.findall(r"\w+", " ".join(line for line in lowered.text.split("\n") if ": " not in line)))
+    return sum(uses[name] < 2 for name in more - fewer) <= bool(lowered.proposition.randoms)
 
 
 def _borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) -> Lowered | None:
@@ -175,7 +192,7 @@ def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:
 def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
     """Whether the chain leaves a value at or before this step, and comes back to it."""
     sides, step, lowered = question.sides, question.step, attempt.lowered
-    if not question.is_equation_chain or lowered.opaque or not _is_meant_as_identity(question.link, lowered):
+    if not question.is_equation_chain or lowered.opaque or lowered.left != lowered.right:
         return False
     if any(side.is_atom for side in question.link.args) or question.remark:
         return False

@@ -16,22 +16,9 @@ from lemmacheck.notes.lowering.unknowns import unknown
 from lemmacheck.notes.lowering.values import Binding, Value, misfit, scalar
 
 _ENTRYWISE = {
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "sign",
-    "erf",
-    "abs",
-    "gamma",
-    "floor",
-    "ceil",
-}
+    "exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "arcsin", "arccos", "sign", "erf",
+    "abs", "gamma", "floor", "ceil",
+}  # fmt: skip
 _OF_MATRICES = {"exp": "expm", "log": "logm", "sqrt": "sqrtm"}
 _SPECTRAL = {
     "trace": "trace({})", "det": "det({})", "logdet": "logdet({})", "rank": "rank({})",

@@ -106,9 +106,13 @@ class Sizes:
         if a != b and a in self.names and b in self.names:
             blame = misfit("", *values).blamed | self.blame[a] | self.blame[b]
             raise Misfit(f"the sizes {self.names[a]} and {self.names[b]} do not fit", blame)
+        first, second = (next((parts for total, parts in self.sums if self.find(total) == s), []) for s in (a, b))
         kept, merged = (a, b) if a in self.names else (b, a)
         self.parent[merged] = kept
         self.blame[kept] |= self.blame[merged]
+        if a != b and len(first) == len(second):  # Blocks that meet are cut alike.
+            for parts in zip(first, second, strict=True):
+                self.merge(*parts, *values)
 
     def square(self, value: Value) -> int:
         if value.rows is None or value.cols is None:
