@@ -272,10 +272,14 @@ def _call(name: str, scope: Scope, args: list[Any], options: dict[str, Any]) -> 
     if not callable(function) and not (function := FUNCTIONS.get(name)):
         hint = f"; did you mean `{_SYNONYMS[name]}`?" if name in _SYNONYMS else nearest(name, [*FUNCTIONS, *scope])
         raise IllFormed(f"there is no function `{name}`{hint}")
-    try:
-        if function in (where, indicator) and args:
+    if function in (where, indicator) and args:
         _unambiguous(args[0])
-    return function(*args, **options)
+    try:
+        return function(*args, **options)
+    except TypeError:  # too many or too few, or one of the wrong kind
+        parameters = inspect.signature(function).parameters.values()
+        usage = ", ".join(("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in parameters)
+        raise IllFormed(f"the arguments do not fit `{name}({usage})`") from None
 
 
 def _unambiguous(condition: Statement) -> Statement:
@@ -284,7 +288,3 @@ def _unambiguous(condition: Statement) -> Statement:
     if tree.op in ("==", "<", "<=", ">", ">=") and any(side.shape for side in tree.args):
         raise IllFormed(f"`{condition}` is one truth for all entries; write `all(...)`, or loop over them")
     return condition
-    except TypeError:  # too many or too few, or one of the wrong kind
-        parameters = inspect.signature(function).parameters.values()
-        usage = ", ".join(("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in parameters)
-        raise IllFormed(f"the arguments do not fit `{name}({usage})`") from None
