@@ -90,6 +90,7 @@ def test_a_failure_of_any_positive_probability_refutes(text):
         "z ~ normal(); expect(1 / z**2) <= 1",
         "z ~ normal(); expect(exp(z**2)) <= 1",
         "z, w ~ normal(); expect(z / w) == 1",
+        "s: positive(); z ~ normal(n); expect(norm(sqrt(s * z))**2) == s",
         "x ~ student(1); z ~ normal(); expect(z * x) == 1",
         "b ~ bernoulli(1 / 2, 60); w ~ normal(60); prob(b @ w / sum(b) > 0) <= 0.1",
         "z ~ normal(2); prob(sqrt(prod(z) + 30) > 0) < 1 / 2",
@@ -104,6 +105,9 @@ def test_what_is_undefined_neither_fails_nor_passes(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "z ~ normal(1); expect(sum(z[i] for i in range(2, 1))) == 0",
+        "x ~ exponential(n); prob(sum(x[i] for i in range(1, n)) <= 2) >= 0",
+        "a ~ gaussian(1, 4); y ~ beta_law(2, 3); prob(abs(y + 2) >= a * a) <= 0.6",
         "N ~ poisson(2); expect(0**N) == exp(-2)",
         "x ~ student(2, 3); expect(x[0] * x[1]) == 0",
         "z ~ normal(n); prob(any(z[i] > 0 for i in range(1, n))) == 1 - 2**(1 - n)",

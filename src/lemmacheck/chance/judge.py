@@ -86,7 +86,7 @@ class Chance(Meaning):
             seen = self._read(point, precisions[:1], trial, "plausible")
             if not trial.evidence and seen.outcome in _UNSETTLED and precisions[1:]:
                 seen = self._read(point, precisions[1:], trial, "plausible")
-            if not trial.evidence:
+            if not trial.evidence or seen.outcome is Outcome.UNDEFINED:
                 return seen
             if seen.outcome is Outcome.FAILS and self._confirms(point, precisions[:1], trial):
                 remark = f"confirmed on a fresh sample of {trial.drawn:,}, at error level {self._stated_level:g}"

@@ -131,7 +131,7 @@ def _one_by_one(x: Node) -> Term:
         inner = reduced(rest)
         if symbol.domain.op == "bernoulli" or (finite and not _left(inner, x)):
             return Term(over("sum", at, _weighted(known.density(at), inner)))
-        jumps = not (rest.is_random or known.integer) and has_unseen_jumps(inner := two_sided(inner), at.node)
+        jumps = not known.integer and has_unseen_jumps(inner := two_sided(inner), at.node)
         if not (_left(inner, x) or _is_costly(inner, at) or jumps):
             return Term(over("series" if known.integer else "integral", at, (known.density(at) * Term(inner)).node))
     raise NoRoute

@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.routes.contraction import Factor, NoRoute, contract, total
-from lemmacheck.chance.trees import over, provided
+from lemmacheck.chance.trees import bound, over, provided, replace
 from lemmacheck.language import IllFormed, Node, Term, apply, number, sizes, walk
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
@@ -138,7 +138,7 @@ def _expanded(tree: Node, symbols: Symbols) -> Polynomial:  # noqa: C901
             rows_ = [_product(n, part(x, own[1:]), part(unit)) for x, unit in zip(args, units, strict=True)]
             return _sum(tree, rows_, symbols)
         case "sum_over" | "stack_over" if args[0].domain.args[2] is ONE:
-            rounds = _by_rounds(args[0], _expanded(args[1], symbols), len(args[1].shape))
+            rounds = _by_rounds(args[0], _expanded(args[1], symbols), len(args[1].shape), tree.op == "sum_over")
             return _product(n, (rounds, own if tree.op == "stack_over" else [n, *own]))
     raise NoRoute
 
@@ -172,20 +172,22 @@ def _filtered(condition: Node, polynomial: Polynomial) -> Polynomial:
     return {(flag, *itertools.starmap(kept, key)): c for key, c in polynomial.items()}
 
 
-def _by_rounds(index: Node, body: Polynomial, axes: int) -> Polynomial:
+def _by_rounds(index: Node, body: Polynomial, axes: int, may_be_reversed: bool) -> Polynomial:
     """The body of a loop, with the rounds along a new first axis."""
+    start, stop, _ = map(Term, index.domain.args)
+    length = m.maximum(stop - start, 0) if may_be_reversed else stop - start
+    own = bound(m.range(start, start + length).node, index)
 
     def stacked(x: Node, indices: tuple[int, ...]) -> Factor:
         moved = tuple(i + 1 for i in indices)
         if index not in x.free:
             return x, moved
         try:
-            return over("stack", Term(index), x), (0, *moved)
+            return over("stack", own, replace(x, {index: own.node})), (0, *moved)
         except IllFormed:  # its shape changes from round to round
             raise NoRoute from None
 
-    start, stop, _ = map(Term, index.domain.args)
-    every = m.ones(m.maximum(stop - start, 0)).node, (0,)
+    every = m.ones(length).node, (0,)
     return collected((([every, *itertools.starmap(stacked, key)], c) for key, c in body.items()), axes + 1)
 
 

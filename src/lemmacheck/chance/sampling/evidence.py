@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import Any, NoReturn
 
 import numpy as np
@@ -115,8 +115,10 @@ class Evidence:
             ends = self._floats(), self._floats()
             ends[0].memo[part], ends[1].memo[part] = self._middle(part) - reach, self._middle(part) + reach
             radius += 1.5 * np.maximum(*map(change, ends))
-        for symbol in randoms(x):
-            radius = np.where(_is_lost(symbol, drawn.ev(symbol)), np.inf, radius)
+        lost = reduce(np.logical_or, (_is_lost(symbol, drawn.ev(symbol)) for symbol in randoms(x)))
+        radius = np.where(lost, np.inf, radius)
+        for k in np.flatnonzero((np.isnan(value) & ~lost).reshape(-1, samples).any(0))[:1]:
+            self._in_balls(self._draws(drawn, k))  # raises Undefined if that is so on a whole ball of draws
         if not x.truth and not np.isfinite(radius).all():
             raise Undecided
         low, high = value - np.fmin(radius, np.inf), value + np.fmin(radius, np.inf)
@@ -126,16 +128,23 @@ class Evidence:
         if not self._audits:
             influence = np.abs(low * weights).reshape(-1, samples).max(0)
             for k in {*np.argsort(influence)[-_AUDITED:], *range(_AUDITED // 2)}:
-                draws = {symbol: drawn.ev(symbol)[..., k, :] for symbol in randoms(x)}
-                self._audits.append((draws, low[..., k, :], high[..., k, :]))
+                self._audits.append((self._draws(drawn, k), low[..., k, :], high[..., k, :]))
         return value * weights, low * weights * (1 - _ROUNDING * x.truth), high * weights
+
+    def _draws(self, sample: importance.Sample, k: int) -> dict[Node, Array]:
+        return {symbol: sample.ev(symbol)[..., k, :] for symbol in randoms(self.x)}
+
+    def _in_balls(self, draws: dict[Node, Array]) -> Any:
+        if any(np.isnan(draw).any() for draw in draws.values()):
+            raise Undecided
+        return self.ev.inside({symbol: _unrounded(symbol, draw) for symbol, draw in draws.items()})(self.x)
 
     def _audit(self) -> None:
         for draws, low, high in self._audits:
             if self.x.truth and low[0] < high[0]:
                 continue
             try:
-                value = self.ev.inside({s: _unrounded(s, draw) for s, draw in draws.items()})(self.x)
+                value = self._in_balls(draws)
             except Undefined:
                 raise Undecided from None
             ranges = np.broadcast(low, np.array(fmpq(int(value))) if self.x.truth else value, high)
