@@ -31,6 +31,7 @@ FALSE = {
     "easy": corpus("deterministic", tier="easy"),
     "hard": corpus("deterministic", tier="hard"),
     "literature": corpus("literature"),
+    "awkward": corpus("awkward"),
 }
 
 
@@ -105,7 +106,9 @@ def compare(run, options):
 
 def ablate(run, options):
     trials = [
-        (name, text, seed) for name, text in (FALSE["hard"] | FALSE["literature"]).items() for seed in options.seeds
+        (name, text, seed)
+        for name, text in (FALSE["hard"] | FALSE["literature"] | FALSE["awkward"]).items()
+        for seed in options.seeds
     ]
     for ablation in ABLATIONS:
         found = run(delayed(hunt)(text, options.seconds, seed, ablation) for _, text, seed in trials)

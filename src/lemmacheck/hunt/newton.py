@@ -44,5 +44,5 @@ def projected(
 def _step(J: Array, r: Array) -> Array:
     normal = J.swapaxes(1, 2) @ J
     # The damping keeps steps short far from a solution, and gives the least step where there are many.
-    damping = 1e-10 * np.trace(normal, axis1=1, axis2=2) + (r**2).sum((1, 2)) + 1e-200
+    damping = np.trace(normal, axis1=1, axis2=2) * (1e-10 + 0.03 * (r**2).mean((1, 2)) / J.shape[1]) + 1e-200
     return np.linalg.solve(normal + damping[:, None, None] * np.eye(J.shape[2]), J.swapaxes(1, 2) @ r)[..., 0].T

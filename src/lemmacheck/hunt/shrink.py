@@ -62,7 +62,10 @@ class _Shrinker:
             guesses = guessed_length(values, len(failing)) - 1e-6 * scores.margin[failing]
             self.work -= 40 * len(failing) * space.dimension
             failing = failing[np.unique(guesses, return_index=True)[1]]
-        for column in failing[:4]:
+        return self._judge(space, candidates[:, failing[:4]])
+
+    def _judge(self, space: Space, candidates: Array) -> bool:
+        for column in range(candidates.shape[1]):
             self.work -= space.exact_work
             case = judged(space, candidates[:, column])
             if case and case.judgement.outcome is Outcome.FAILS:
@@ -103,6 +106,8 @@ class _Shrinker:
             self._try(space, draws.draw(self.rng, space, self._cases(space), (draws.integers,), 8))
 
     def simplify(self) -> None:
+        if self.space.equations:  # rounding breaks them, so floats cannot screen what the judge will mend
+            self._judge(self.space, coarsenings(self.parameters)[:, :9])
         moves = (self._wholesale, self._piecemeal, self._wholesale)
         while self.space.dimension and any(self._try(self.space, move()) for move in moves):
             while self._try(self.space, self._piecemeal()):

@@ -8,6 +8,7 @@ import numpy as np
 
 from lemmacheck.evaluate import Array
 from lemmacheck.hunt import draws
+from lemmacheck.hunt.methods.starts import starts
 from lemmacheck.hunt.newton import ROUNDS, projected
 from lemmacheck.hunt.search import Search
 from lemmacheck.hunt.space import Space, is_equation
@@ -30,20 +31,23 @@ def solve(search: Search) -> Iterator[None]:
             yield
             continue
         count = max(4, min(128, search.batch_size(space, 6) // space.dimension))
-        x = draws.draw(rng, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
+        space, x = starts(search, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
+        if not space.equations:
+            yield
+            continue
+        x[:, ::2] *= rng.uniform(0.05, 0.5, x[:, ::2].shape[1])  # well inside any box, whose walls have no slope
         for generation in range(_GENERATIONS):
             x = projected(space, x, search.charge)
             scores = search.score(space, x)
             yield
-            if not (solved := scores.met & np.isfinite(scores.margin)).any():
-                break
-            best = np.argsort(np.where(solved, -scores.margin, np.inf))[: max(1, min(solved.sum(), count // 4))]
+            # Until a solution meets the other hypotheses too, the fittest are those that come closest to that.
+            rank = np.where(scores.met & np.isfinite(scores.margin), 100 + scores.margin, scores.fitness)
+            best = np.argsort(-rank)[: max(1, count // 4)]
             if generation == 0:
                 search.score(space, _on_grids(rng, x[:, best], search.batch_size(space, 4)))
-            if scores.margin[best[0]] > _PLAIN_FAILURE:
-                yield from (_pin if space.dimension <= _MOST_PINNED and rng.random() < 0.5 else _walk_lattice)(
-                    search, space, x[:, best]
-                )
+            if scores.met[best[0]] and scores.margin[best[0]] > _PLAIN_FAILURE:
+                way_back = _pin if space.dimension <= _MOST_PINNED and rng.random() < 0.5 else _walk_lattice
+                yield from way_back(search, space, x[:, best[scores.met[best]]])
                 break
             x = x[:, rng.choice(best, count)]
             x = x + rng.standard_normal(x.shape) * np.abs(x).mean(0) * 10 ** -rng.uniform(0, 2, count)
