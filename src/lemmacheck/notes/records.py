@@ -42,7 +42,8 @@ class Answers:
         """A kept result. That of a refutation lacks its witness, which is never taken on trust."""
         with suppress(ValueError, TypeError, KeyError):
             entry = self.entries[key] = self.entries.pop(key)
-            proof = Proof(tuple(Step(*step) for step in entry["proof"]), None) if entry["proof"] else None
+            steps = tuple(Step(*step) for step in entry["proof"])
+            proof = Proof(steps, None) if steps else None  # type: ignore[arg-type]  # its certificate is not kept
             fields: dict[str, Any] = {
                 name: tuple(v) if isinstance(v := entry[name], list) else v for name in _COPIED
             }
