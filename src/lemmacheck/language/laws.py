@@ -164,7 +164,7 @@ def iid(n: Size, *shape: Size) -> Domain:
 
 _mean = operation("expect", lambda x: x.node.shape)
 _mean_given = operation("expect_given", lambda x, *known: x.node.shape)
-_mean_on = abbreviation("expect_on", lambda x, event: _mean(where(event, x, 0)) / prob(event))
+_mean_on = abbreviation("expect_on", lambda x, event: _mean(where(event, x, 0)) / build("prob", (), event))
 
 
 def _expect(x: Operand, *known: Any) -> Term:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, analytic, sign, tidy
 from lemmacheck.evaluate.exact.values import entrywise
@@ -33,7 +34,7 @@ def _gamma(x: Real) -> Real:
     if isinstance(x := tidy(x), fmpq) and x.q == 1:
         _require(positive=(x,))
         if x < _EXACT_FACTORIALS:
-            return fmpq(fmpz.fac_ui(int(x.p) - 1))
+            return fmpq(math.factorial(int(x.p) - 1))
     return analytic(arb.gamma)(x)
 
 

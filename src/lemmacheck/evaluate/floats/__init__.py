@@ -42,7 +42,8 @@ class Floats(Interpreter):
         assert self.jitter is not None
         size = flat(self, np.abs(value)).max(0, initial=0.0) if tree.op in _NORMWISE else np.abs(value)
         exact = (value == np.round(value)) & (size < 1e6) & (value != 0)
-        return np.where(exact | np.isinf(value), value, value + size * self.jitter.normal(0, _ROUNDING, value.shape))
+        error = size * self.jitter.normal(0, _ROUNDING, value.shape)
+        return np.where(exact | np.isinf(value), value, value + error)
 
     def margin(self, statement: Node) -> Array:
         return values.or_nan(self, statement)

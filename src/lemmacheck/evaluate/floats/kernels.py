@@ -182,7 +182,7 @@ def spectral_radius(A: Array) -> Array:
     if len(A) == 2:
         middle, half = (A[0, 0] + A[1, 1]) / 2, (A[0, 0] - A[1, 1]) / 2
         square = half * half + A[0, 1] * A[1, 0]
-        return np.where(square < 0, np.sqrt(middle * middle - square), np.abs(middle) + np.sqrt(square))
+        return np.asarray(np.where(square < 0, np.sqrt(middle * middle - square), abs(middle) + np.sqrt(square)))
     scale = largest(A) + 1e-300
     stack, marks = _stacked(A / scale)
     result: Array = _unstacked(np.abs(np.linalg.eigvals(stack)).max(-1, initial=0.0), 0, marks) * scale

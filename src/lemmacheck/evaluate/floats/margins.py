@@ -77,7 +77,7 @@ def residuals(ev: Floats, relation: Node) -> Array:
         return flat(ev, np.sign(left - right))
     gaps = flat(ev, (left - right) / _scale(ev, relation))
     if relation.op != "==" and ZERO in relation.args and all(map(_is_unrounded, relation.args)):
-        return np.copysign(np.maximum(np.abs(gaps), 4 * TIE * (gaps != 0)), gaps)  # however tiny, this is no tie
+        return np.where(np.abs(gaps) < 4 * TIE, 4 * TIE * np.sign(gaps), gaps)  # however tiny, this is no tie
     return np.where(np.abs(gaps) < accuracy, 0.0, gaps) if (accuracy := _accuracy(relation)) else gaps
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _LEAST_CASES = 700  # with fewer, NumPy's cost for each call outweighs LAPACK's
 
 
 def pays(A: Array) -> bool:
-    return 2 <= min(A.shape[:2]) <= max(A.shape[:2]) <= 4 and A[0, 0].size >= _LEAST_CASES
+    return {*A.shape[:2]} <= _SWEEPS.keys() and math.prod(A.shape[2:]) >= _LEAST_CASES
 
 
 def _angle(pp: Array, qq: Array, pq: Array) -> tuple[Array, Array, Array]:
