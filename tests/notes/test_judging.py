@@ -79,6 +79,9 @@ For vectors $a, b \in \R^3$ we have $a \times b = -b \times a$.
 In components, \[ (M M^T)_{ij} = M_{ik} M_{jk} = (M M^T)_{ji}. \]
 With $X \sim N(0, 1)$ and $Y \sim N(0, 1)$ as above, \[ Var(X + Y) = 2 Var(X) + 2 Var(Y). \]
 Let $Y = g(X) = X + c$. Then \[ X = g^{-1}(Y) = Y - c = X. \]
+We saw \[ P(X \le -t) \le e^{-t^2}. \] Likewise above, so \[ P(X \ge t) + P(X \le -t) \le 2 e^{-t^2}. \]
+To first order, \[ \delta(XY) = \delta X Y + X \delta Y. \]
+Forms come in two kinds: \[ b(u, w) = b(w, u) \] and \[ b(u, w) = -b(w, u). \]
 A function is even when \[ x^2 + a x = (-x)^2 + a (-x). \]
 """
 

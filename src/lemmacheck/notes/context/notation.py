@@ -93,6 +93,8 @@ def _equation(left: Node, right: Node, sign: str, role: Role, statement: Stateme
             continue
         if head.op == "apply" and law_name(head.args[0]) == "normal" and (head is right or len(head.args) == 3):
             continue
+        if head.op == body.op == "apply" and head.args[0] == body.args[0]:
+            continue  # a property of the function, such as symmetry
         if is_head(head) or (is_abstract and head is left):
             yield Fact("definition", head, body, firm and head is pairs[0][0])
             if head.op == "pow":

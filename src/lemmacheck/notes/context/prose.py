@@ -55,7 +55,7 @@ _BY = re.compile(r"(§\d+|\b[a-z\d])[ -]*(?:by|x|×)[ -]+(§\d+|[a-z\d]\b)")
 
 _CONCLUDES = (
     r"\bthen\b|\bthus\b|\bhence\b|\btherefore\b|\bso\b|implies|follows|we (?:\w+ )?(?:have|get|obtain|see|find)"
-    r"|gives|yields|becomes|show|note that|recall|since|because|holds"
+    r"|conclude|deduce|arrive|\bto (?:get|obtain)\b|gives|yields|becomes|show|note that|recall|since|because|holds"
 )
 _CUES = re.compile(
     r"(?P<defined>\blet(?:ting)?\b(?! us|'s)|\bwhere\b|\bdefin|\bdenot|\bwrit(?:e|ing)\b|\bput\b"

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import Fact, atoms, trait
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
-from lemmacheck.notes.formulas.tree import ONE, TWO, ZERO, Node, identifier, make, relation
+from lemmacheck.notes.formulas.tree import ONE, TWO, ZERO, Node, identifier, make, relation, sym
 from lemmacheck.notes.judging.edits import Edit, edits
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
@@ -44,6 +44,8 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     left, right = (_indices(side) for side in question.link.args)
     if left != right and left | right and not fullest[0].lowered.is_declared:
         return None  # A repeated index may be summed over, or a lone one may run over all values.
+    if _has_differentials(question.link) and not fullest[0].lowered.is_declared:
+        return None
     accounted = _accounted_for(question, fullest[0].lowered)
     if not accounted and (question.role == "doubted" or "other algebra" in question.scope.topics):
         return None
@@ -62,6 +64,12 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     if _is_detour(question, fullest[0], screen):
         return Grounds(fullest[0], "the chain is true without this step")
     return None
+
+
+def _has_differentials(link: Node) -> bool:
+    """Whether a delta or a d stands before several things, so that it may be an operator and no factor."""
+    pairs = {pair for node in link.walk() if node.op == "mul" for pair in pairwise(node.args)}
+    return any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d"))
 
 
 def _indices(side: Node) -> set[str]:
@@ -119,8 +127,8 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and link.args[0] in lowered.defined):
         return False
     if attempt.premise is not None:
-        if (link.text in EQUALS) != (attempt.premise.text in EQUALS):
-            return False
+        if link.text not in EQUALS or attempt.premise.text not in EQUALS:
+            return False  # A bound may rest on several lines, and many changes would make it follow from one.
         own, above = link.symbols(), attempt.premise.symbols()
         return attempt.premise == question.above and len(own & above) >= max(2, 0.7 * len(own | above))
     if link.text not in (*EQUALS, "\\sim"):
