@@ -20,7 +20,7 @@ def projected(
     """Parameters near these at which the equations hold, if the steps get there. Pinned ones do not move."""
     dimension, count = x.shape
     nudges = np.concatenate([np.zeros((dimension, 1)), np.eye(dimension)], 1)[:, None]
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS if dimension else 0):
         unit = _NUDGE * (np.abs(x).mean(0) + 1e-30)
         points = (x[:, :, None] + nudges * unit[:, None]).reshape(dimension, -1)
         charge(space.cost.of(points.shape[1]) + count * dimension**2 * 20)

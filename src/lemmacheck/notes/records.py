@@ -43,7 +43,7 @@ class Answers:
         with suppress(ValueError, TypeError, KeyError):
             entry = self.entries[key] = self.entries.pop(key)
             steps = tuple(Step(*step) for step in entry["proof"])
-            proof = Proof(steps, None) if steps else None  # type: ignore[arg-type]  # its certificate is not kept
+            proof = Proof(steps) if steps else None
             fields: dict[str, Any] = {
                 name: tuple(v) if isinstance(v := entry[name], list) else v for name in _COPIED
             }

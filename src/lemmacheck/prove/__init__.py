@@ -22,7 +22,7 @@ _SMALL_WORK = 60_000
 @dataclass(frozen=True)
 class Proof:
     steps: tuple[Step, ...]
-    certificate: Certificate
+    certificate: Certificate | None = None  # None in a proof that was read back from a file
 
 
 def prove(proposition: Proposition) -> Proof | None:

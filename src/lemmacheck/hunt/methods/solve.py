@@ -32,7 +32,7 @@ def solve(search: Search) -> Iterator[None]:
             continue
         count = max(4, min(128, search.batch_size(space, 6) // space.dimension))
         space, x = starts(search, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
-        if not space.equations:
+        if not (space.equations and space.dimension):
             yield
             continue
         x[:, ::2] *= rng.uniform(0.05, 0.5, x[:, ::2].shape[1])  # well inside any box, whose walls have no slope
