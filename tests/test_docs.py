@@ -43,8 +43,8 @@ def test_a_transcript_is_real(block, tmp_path):
 
 @blocks("python")
 def test_python_runs(block, tmp_path):
-    (script := tmp_path / "test_example.py").write_text(block, "utf-8")
-    runner = ["-m", "pytest", "-q"] if "def test_" in block else []
+    (script := tmp_path / ("session.txt" if ">>> " in block else "test_example.py")).write_text(block, "utf-8")
+    runner = ["-m", "pytest", "-q"] if "def test_" in block else ["-m", "doctest"] if ">>> " in block else []
     ran = subprocess.run([sys.executable, *runner, script], cwd=tmp_path, capture_output=True, check=False)
     assert ran.returncode == 0, ran
 

@@ -109,10 +109,7 @@ class _Workshop:
         search.run(_GLANCE)
         self.desk.work += search.total_work + variant.effort
         if case := search.referee.counterexample:
-            if draft.shares_variables(variant):
-                draft.learn(case.point)
-            elif draft.claim.proposition is None:
-                self.plan(variant.cost + _SECOND_EDIT, partial(self.open, variant, case.point))
+            self.fail(draft, variant, case.point)
         elif search.referee.admitted and not search.referee.unconfirmed:
             self.verify(draft, variant)
 
@@ -127,8 +124,15 @@ class _Workshop:
                 self.plan(variant.cost + _GAPS, partial(self.offer, variant))
             else:
                 self.offer(variant)
-        elif result.witness and draft.shares_variables(variant):
-            draft.learn(result.witness.point)
+        elif result.witness:
+            self.fail(draft, variant, result.witness.point)
+
+    def fail(self, draft: Draft, variant: Draft, point: Point) -> None:
+        """Learn from a refuted variant. One that has at least mended the shapes gets a second edit."""
+        if draft.shares_variables(variant):
+            draft.learn(point)
+        elif draft.claim.proposition is None:
+            self.plan(variant.cost + _SECOND_EDIT, partial(self.open, variant, point))
 
     def offer(self, repair: Draft) -> None:
         if not any(substance.adds_nothing(repair, other) for other in self.found):
