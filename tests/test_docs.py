@@ -38,6 +38,8 @@ def test_a_transcript_is_real(block, tmp_path):
         printed = iter((ran.stdout + ran.stderr).splitlines())
         for line in filter(str.strip, shown.splitlines()):
             pattern = ".*".join(map(re.escape, line.strip().split("...")))
+            if re.fullmatch(r".*\[[-\d ]+\]", line):  # which witness is found may turn on the processor's rounding
+                pattern = re.escape(line.strip().rpartition("[")[0]) + r"\[[-\d/ ]+\]"
             assert pattern == ".*" or any(re.fullmatch(pattern, other.strip()) for other in printed), (line, ran)
 
 
