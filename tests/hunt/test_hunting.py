@@ -92,6 +92,12 @@ def test_a_violation_that_cannot_be_confirmed_is_inconclusive(text):
     assert "could not be confirmed" in result.reason
 
 
+def test_a_violation_too_large_to_judge_is_no_pass():
+    result = hunt("A: symmetric(400); max(eigvals(A)) <= 0", cases=4)
+    assert result.verdict == "inconclusive"
+    assert "too large" in result.reason
+
+
 def test_a_witness_has_the_least_size():
     assert hunt("x: vector(n); z = x - mean(x); mean(z**3) <= 2.2 * mean(z**2)**1.5").witness.values["n"] == 8
 

@@ -25,7 +25,7 @@ _SCREENED = 24
 _ROUNDING = 1e-14
 _BLATANT = 1e-3
 _TAME = 2  # orders of magnitude
-_DEAREST = 50e9  # of one judgement
+_DEAREST = 5e9  # of one judgement
 _DEAREST_TIE = 2e6  # few ties hide a failure, so many cheap ones beat one dear one
 
 
@@ -44,13 +44,18 @@ class Referee:
         self.rng = rng
         self.counterexample: Case | None = None
         self.unconfirmed: Case | None = None  # a plain violation in floats that the judge could not settle
-        self.out_of_reach = False  # whether there was one at sizes too large to judge
+        self._unheard = False  # whether there was one at sizes too large to judge
         self.admitted = False  # whether the judge has seen a case meet the hypotheses with the goal defined
         self.judged = 0  # how many such cases
         self.undefined: dict[object, Undefined] = {}  # by the part of the claim that had no value
         self.spent = dict.fromkeys(SHARES, 0.0)
         self._dismissed: Counter[tuple[int, ...]] = Counter()  # clear suspects, by their sizes
         self._seen: set[bytes] = set()
+
+    @property
+    def out_of_reach(self) -> bool:
+        """Whether a suspect was too large to judge, and floats have raised no false alarm that would explain it."""
+        return self._unheard and not self._dismissed.total()
 
     def review(self, space: Space, parameters: Array, scores: Scores, allowance: float) -> Array:
         """Send the best suspects of a batch to the judge. Returns the cases whose margin proved to be noise."""
@@ -105,12 +110,12 @@ class Referee:
                 continue
             tame = wildness[column] <= _TAME
             cost = space.judging_cost(wildness[column])
-            if cost > (_DEAREST if kind == "clear" and tame else _DEAREST / 100):
+            if cost > (_DEAREST if kind == "clear" and tame else _DEAREST / 10):
                 self.admitted |= kind == "holds" and tame  # on the word of floats, where the judge is out of reach
-                self.out_of_reach |= kind == "clear" and tame and space.exact_work > _DEAREST
+                self._unheard |= kind == "clear" and tame and space.exact_work > _DEAREST
                 return
             # Each suspect that the judge dismisses makes the next one less worth overspending on.
-            worth = _DEAREST / 10 ** min(self._dismissed.total(), 3.5)
+            worth = _DEAREST / 10 ** min(self._dismissed.total(), 2.5)
             credible = kind == "clear" and tame and self._is_fresh(space) and cost < worth
             urgent = credible or kind == "holds" or (kind == "undefined" and not self.admitted)
             if not urgent and self.spent[kind] + cost > SHARES[kind] * allowance:

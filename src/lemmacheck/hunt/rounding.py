@@ -20,7 +20,9 @@ _DENOMINATORS = np.arange(1, 201)
 
 def wildness_of(parameters: Array) -> Array:
     """How many orders of magnitude each case's parameters stray from 1."""
-    result: Array = np.abs(np.log10(np.abs(np.where(parameters == 0, 1.0, parameters)))).max(0, initial=0.0)
+    exponents = np.log10(np.abs(np.where(parameters == 0, 1.0, parameters)))
+    by_chance = np.log10(max(1, len(parameters) / 10))  # among many ordinary draws, some are small
+    result: Array = np.maximum(exponents, -exponents - by_chance).max(0, initial=0.0)
     return result
 
 
