@@ -50,6 +50,8 @@ $\begin{bmatrix}A&B\end{bmatrix} \begin{bmatrix}C\\D\end{bmatrix} = AC <<+|->> B
 \[ \binom{n}{k} <<+|->> \binom{n}{k+1} = \binom{n+1}{k+1} \]
 \[ \int g(x) (x - m)^2 dx = \int x^2 g(x) dx - <<2|>> m \int x g(x) dx + m^2 \int g(x) dx \]
 The sum is $\frac{1}{2} + \frac{1}{3} = \frac{<<5|2>>}{6}$.
+Let $v \in \R^n$ and let $u$ be a vector. Then \[ \sqrt{n} \|u\|_2 \|v\|_\infty <<\ge|\le>> \|u\|_1 \|v\|_\infty. \]
+Let $S$ be positive definite. Then \[ \mathrm{tr}(S^{-1} S + S) = \mathrm{tr}(I_n) <<+|->> \mathrm{tr}(S). \]
 """
 
 # Each fails if it is read as a claim about all values, and none is an error.
@@ -83,6 +85,14 @@ We saw \[ P(X \le -t) \le e^{-t^2}. \] Likewise above, so \[ P(X \ge t) + P(X \l
 To first order, \[ \delta(XY) = \delta X Y + X \delta Y. \]
 Forms come in two kinds: \[ b(u, w) = b(w, u) \] and \[ b(u, w) = -b(w, u). \]
 A function is even when \[ x^2 + a x = (-x)^2 + a (-x). \]
+\[ a^2 + \underbrace{2ab}_{=0} + b^2 + ab = a^2 + ab + b^2 \]
+\[ (a + b)^2 + \overbrace{2ab}^{0} = a^2 + 2ab + b^2 \]
+Its entries are alike, $\|u\|_1 \approx \sqrt{n} \|u\|_2$, so \[ \|u\|_1 \|v\|_2 \ge \sqrt{n} \|u\|_2 \|v\|_2. \]
+Define $H(P) = \int_S p(x) \log p(x) dx$. For a product, \[ H(P) = H(P_1) + H(P_2) + H(P_3). \]
+Suppose $2h \le r$ and $r \le s$. Then \[ \sqrt{(s - 2h)^2} \le s - 2h. \]
+Partial integration gives \[ \int_V u(x) D w(x) dx = -\int_V D u(x) w(x) dx. \]
+For $R \ge 1$ and $C > 0$, enlarging it as we go, \[ 3R + C \le C R. \]
+So \[ t = \sqrt{\frac{\ln a + \ln(2/b)}{2n}}. \] Now take \[ t = \sqrt{\frac{2(\ln a + \ln(2/b))}{n}}. \]
 """
 
 
@@ -163,3 +173,11 @@ def test_a_declaration_lasts_to_the_end_of_its_section(results):
         "\\section{Two} $u^T A v = v^T A u$"
     )
     assert [result.verdict.holds for result in found] == [True, False]
+
+
+def test_a_theorem_is_no_evidence_for_its_own_proof(results):
+    found = results(
+        r"\begin{theorem} In this model the rate can be expressed as \[ r = \frac{a}{b + 1}. \] \end{theorem}"
+        r"\begin{proof} We have \[ r b + r = a. \] \end{proof}"
+    )
+    assert not found[-1].verdict.holds

@@ -12,7 +12,7 @@ from lemmacheck.notes.context import declarations, notation, prose
 from lemmacheck.notes.context.facts import INDICES, Fact, Scope, atoms, key
 from lemmacheck.notes.context.outline import Outline, Statement
 from lemmacheck.notes.formulas.tree import DOTS, Node, identifier
-from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS
+from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS, ROUGH_RELATIONS
 from lemmacheck.notes.sources.tokens import Token, spell
 
 MAX_FACTS_OF_A_KIND = 4  # for one symbol
@@ -170,9 +170,6 @@ class _Context:
             usable = earlier
         premises = _premises(statement, link, usable)
         facts = self._bearing_on(statement, [link, *premises, *statement.sides[max(step - 3, 0) : step + 5]], link)
-        role = self.roles[statement.number]
-        is_step = statement.display and len(statement.sides) > 2 and not any(map(notation.is_number, link.args))
-        is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))
         first = self.starts[statement.part] if statement.part.block else statement.sentence - 2
         nearby = self.outline.sentences[max(first, statement.sentence - WINDOW, 0) : statement.sentence + 1]
         topics = self.topics[statement.part.section] | {
@@ -181,7 +178,7 @@ class _Context:
         return Question(
             link=link,
             scope=Scope(facts, lines, tuple(sorted(topics))),
-            role="asserted" if is_step and role in ("assumed", "defined") else role,
+            role=self._role(statement, step, link),
             sides=tuple(statement.sides),
             step=step,
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
@@ -192,12 +189,30 @@ class _Context:
             introduced=self._introduced(statement),
         )
 
+    def _role(self, statement: Statement, step: int, link: Node) -> prose.Role:
+        role = self.roles[statement.number]
+        is_step = statement.display and len(statement.sides) > 2 and not any(map(notation.is_number, link.args))
+        is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))
+        if role != "asserted" and not is_step:
+            return role
+        is_rough = any(
+            sign.text in ROUGH_RELATIONS
+            for other in self._mentioned(statement.sentence)
+            if other.formula < statement.formula
+            for sign in other.chain.signs
+        )
+        return "doubted" if role == "doubted" or is_rough or step in statement.chain.labelled else "asserted"
+
+    def _mentioned(self, sentence: int) -> list[Statement]:
+        marks = re.findall(r"§(\d+)", self.outline.sentences[sentence])
+        return [self.outline.statements[int(mark)] for mark in marks]
+
     def _introduced(self, statement: Statement) -> tuple[str, ...]:
         """The symbols that the plain sentences leading up to a statement say all about."""
         names: set[str] = set()
         for number in range(statement.sentence, max(statement.sentence - 3, -1), -1):
             sentence = self.outline.sentences[number]
-            others = [self.outline.statements[int(mark)] for mark in re.findall(r"§(\d+)", sentence)]
+            others = self._mentioned(number)
             facts = [fact for other in others if other is not statement for fact in self.said[other.number]]
             is_understood = all(
                 other is statement or link.text == "\\in" or notation.is_bound(link)
@@ -287,6 +302,8 @@ def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float
     is_later = gap < 0 and (source.sentence != at.sentence or source.display)
     if fact.kind in ("definition", "law") and not fact.firm and (is_later or _is_being_proved(source, at)):
         return None  # A result is no evidence for the steps that lead to it.
+    if is_later and fact.kind == "definition" and prose.is_choice(source):
+        return None
     if source.sentence == at.sentence:
         return abs(gap) / 100
     return gap if gap > 0 else 10 - 2 * gap

@@ -56,6 +56,7 @@ _BY = re.compile(r"(§\d+|\b[a-z\d])[ -]*(?:by|x|×)[ -]+(§\d+|[a-z\d]\b)")
 _CONCLUDES = (
     r"\bthen\b|\bthus\b|\bhence\b|\btherefore\b|\bso\b|implies|follows|we (?:\w+ )?(?:have|get|obtain|see|find)"
     r"|conclude|deduce|arrive|\bto (?:get|obtain)\b|gives|yields|becomes|show|note that|recall|since|because|holds"
+    r"|can be expressed"
 )
 _CUES = re.compile(
     r"(?P<defined>\blet(?:ting)?\b(?! us|'s)|\bwhere\b|\bdefin|\bdenot|\bwrit(?:e|ing)\b|\bput\b"
@@ -102,6 +103,11 @@ def is_introduction(statement: Statement) -> bool:
     signs = [sign.text for sign in statement.chain.signs]
     cue = r"(?:\blet|\bfor (?:any|all|every)|\bgiven an?y?)(?: [a-z-]+){0,3}[ §,]*(?:and)?$|^\W*suppose$"
     return signs in ([], ["\\in"]) and not statement.display and bool(re.search(cue, statement.before))
+
+
+def is_choice(statement: Statement) -> bool:
+    """Whether a value is picked here, which says nothing of the lines above."""
+    return bool(re.search(r"\b(?:tak|choos)(?:e|ing)\W*$", statement.before))
 
 
 def is_plain(sentence: str) -> bool:

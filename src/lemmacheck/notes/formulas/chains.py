@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from lemmacheck.notes.formulas.spelling import respell, words_of
+from lemmacheck.notes.formulas.spelling import LABELLED, respell, words_of
 from lemmacheck.notes.formulas.vocabulary import ALL_RELATIONS, CLOSERS, OPENERS
 from lemmacheck.notes.sources.tokens import Token
 
@@ -22,10 +22,14 @@ class Chain:
     signs: list[Token] = field(default_factory=list)
     # The words set beside a step, such as "by independence", under the number of its sign.
     remarks: dict[int, str] = field(default_factory=dict)
+    # The sides in which a brace says what a term comes to, which the next step may use.
+    labelled: set[int] = field(default_factory=set)
 
     def extend(self, tokens: Sequence[Token]) -> None:
         for token, depth in with_depths(tokens):
-            if depth == 0 and token.text in ALL_RELATIONS:
+            if token.text == LABELLED:
+                self.labelled.add(len(self.signs))
+            elif depth == 0 and token.text in ALL_RELATIONS:
                 self.signs.append(token)
                 self.sides.append([])
             else:

@@ -8,6 +8,7 @@ from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.sources.tokens import DIRECTIVE, Stream, Token, spell
 
 BOLD = "\\boldsymbol"
+LABELLED = "\\labelled"  # follows a term whose brace says what it comes to, as in "= 0"
 MAX_DEPTH = 40
 
 _FONTS = {
@@ -66,7 +67,7 @@ def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) ->
         stream.accept("*")
         return _styled(token, stream, depth, in_script=any(t.text in "_^" for t in before[-2:]))
     if text in _UNWRAPPED or text in _DROPPED_WITH_ARGUMENT:
-        _unwrap(text, stream)
+        _unwrap(token.saying(text), stream)
         return []
     if _SIZES.fullmatch(text):
         closes_cases = stream.peek() == "." and any(last.text.startswith("\\end") for last in before[-1:])
@@ -86,7 +87,8 @@ def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) ->
     return [token.saying(text)]
 
 
-def _unwrap(command: str, stream: Stream) -> None:
+def _unwrap(token: Token, stream: Stream) -> None:
+    command = token.text
     stream.accept("*")
     if command == "\\textcolor":
         stream.argument()
@@ -94,7 +96,8 @@ def _unwrap(command: str, stream: Stream) -> None:
     if command.endswith("brace") and (stream.accept("_") or stream.accept("^")):
         if stream.peek() in _FONTS:
             stream.argument()
-        stream.argument()
+        if any(known.SIGNS.get(part.text, part.text) in {*known.ALL_RELATIONS, "0"} for part in stream.argument()):
+            content.append(token.saying(LABELLED))
     if command in _UNWRAPPED:
         stream.push(content)
 

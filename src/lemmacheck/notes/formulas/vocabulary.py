@@ -45,7 +45,8 @@ RELATIONS = {
     "=": "==", r"\equiv": "==", ":=": "==", "=:": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=",
     r"\ne": "!=", r"\preceq": "<<", r"\succeq": ">>", r"\prec": "<<", r"\succ": ">>",
 }  # fmt: skip
-VAGUE_RELATIONS = {r"\approx", r"\propto", r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\overset{d}{=}"}
+ROUGH_RELATIONS = {r"\approx", r"\ll", r"\gg"}
+VAGUE_RELATIONS = ROUGH_RELATIONS | {r"\propto", r"\lesssim", r"\gtrsim", r"\overset{d}{=}"}
 LINKS = {*RELATIONS, *VAGUE_RELATIONS, r"\sim"}
 ALL_RELATIONS = LINKS | {
     r"\in", r"\notin", r"\subset", r"\subseteq", r"\supset", r"\supseteq", r"\to", r"\mapsto", r"\leftarrow",

@@ -69,7 +69,7 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
 def _has_differentials(link: Node) -> bool:
     """Whether a delta or a d stands before several things, so that it may be an operator and no factor."""
     pairs = {pair for node in link.walk() if node.op == "mul" for pair in pairwise(node.args)}
-    return any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d"))
+    return any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d", "D"))
 
 
 def _indices(side: Node) -> set[str]:
@@ -124,7 +124,7 @@ def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
 def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     """Whether a repair would be evidence, and not a coincidence."""
     link, lowered = question.link, attempt.lowered
-    if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and link.args[0] in lowered.defined):
+    if link.size() < 6 or link.text == "\\ne" or (question.role == "defined" and is_head(link.args[0])):
         return False
     if attempt.premise is not None:
         if link.text not in EQUALS or attempt.premise.text not in EQUALS:
@@ -132,14 +132,24 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
         own, above = link.symbols(), attempt.premise.symbols()
         return attempt.premise == question.above and len(own & above) >= max(2, 0.7 * len(own | above))
     if link.text not in (*EQUALS, "\\sim"):
-        is_known = not lowered.opaque and not any("special" in variable.traits for variable in lowered.variables)
-        return is_known and not question.remark and lowered.left == lowered.right != frozenset()
+        return _is_whole_bound(question, lowered) and lowered.left == lowered.right != frozenset()
     for head in filter(lambda side: side in lowered.defined and is_head(side), link.args):
         # A name is often given again to something similar.
         is_firm = any(fact.firm for fact in question.scope.about("definition", head)[:1])
         if link.size() < (12 if is_firm else 20):
             return False
     return _may_cancel(lowered)
+
+
+def _is_whole_bound(question: Question, lowered: Lowered) -> bool:
+    """Whether nothing suggests that an inequality rests on more than its reading says."""
+    if question.remark or lowered.opaque or any("special" in variable.traits for variable in lowered.variables):
+        return False
+    own = {variable.atom.stem for variable in lowered.variables}
+    if {"b", "c"} & {name.lower() for name in own} == {"c"}:
+        return False  # A c that follows no b is a constant, which may grow from one side to the other.
+    tied = ({atom.stem for atom in atoms(fact.value)} for fact in question.scope.facts if fact.kind == "hypothesis")
+    return not any(names & own and names - own for names in tied)
 
 
 def _plausible_edits(question: Question, attempt: Attempt) -> list[Edit]:

@@ -161,13 +161,15 @@ def _name_sizes(reading: Reading, text: str, variables: list[Variable]) -> list[
             continue
         taken = mentioned(" ".join(sizes.names.values()))
         # A count that the link mentions and nothing explains, as n in (2 pi)^n, may be this size.
-        loose = [v for v in variables if v.value.text in SIZES and not v.value.rank and v.value.text not in taken]
-        loose = [
+        counts = [
             v
-            for v in loose
+            for v in variables
+            if v.value.text in SIZES and not v.value.rank
             if v.value.text in "nd" or "count" in v.traits or v.atom.text in goals.exponents(reading)
         ]
-        chosen = reading.choices.pick(("size", size), [*loose, None])
+        # So, less likely, may one that is the size of something else.
+        loose, used = ([v for v in counts if (v.value.text in taken) == is_taken] for is_taken in (False, True))
+        chosen = reading.choices.pick(("size", size), [*loose, None, *used])
         spare = (
             name
             for name in (*SIZES, *(f"n{k}" for k in range(99)))

@@ -85,7 +85,9 @@ def _instance(fact: Fact, node: Node) -> Node | None:
         elif not pattern.is_atom and pattern != value:
             return None
         values[pattern] = value
-    return fact.value.substitute({old: new for old, new in values.items() if old != new})
+    body = fact.value.substitute({old: new for old, new in values.items() if old != new})
+    # As in H(P) = -sum p(x) log p(x), a body may depend on an argument that it does not name.
+    return None if body == fact.value and head.op == "apply" and body.symbols() else body
 
 
 def parameters(node: Node) -> list[Node]:
