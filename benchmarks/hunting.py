@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.hunt import METHODS, draws, referee, search
-from lemmacheck.hunt.methods import constants, descend, evolve, sample, solve, starts
+from lemmacheck.hunt.methods import constants, descend, sample, solve, starts
 from lemmacheck.hunt.plans import Plan
 
 
@@ -48,7 +48,6 @@ ABLATIONS = {
     "nothing": nullcontext,
     "plain sampling": without(sample.sample),
     "climbing by gradients": without(descend.descend),
-    "climbing by mutation": without(evolve.evolve),
     "solving equations": without(solve.solve),
     "the claim's own numbers": without(constants.constants),
     "structured and scaled draws": only_smooth_draws,

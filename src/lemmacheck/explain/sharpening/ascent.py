@@ -10,7 +10,7 @@ from lemmacheck.evaluate import Array
 from lemmacheck.explain.sharpening.dial import Dial, Extreme
 from lemmacheck.hunt import Budget, Search, draws
 from lemmacheck.hunt.ladder import Sizes
-from lemmacheck.hunt.methods import descend, evolve, sample, solve
+from lemmacheck.hunt.methods import descend, sample, solve
 from lemmacheck.hunt.resize import resized
 from lemmacheck.hunt.search import Methods, Record
 from lemmacheck.hunt.space import Scores, Space
@@ -110,4 +110,4 @@ def _stepped(rng: np.random.Generator, space: Space, parent: Array, cases: int) 
     return np.where(rng.random(cases) < 0.6, parent[:, None] * np.exp(steps), parent[:, None] + steps / 100)
 
 
-_METHODS: Methods = {_polish: 5.0, sample.sample: 2.0, evolve.evolve: 2.0, descend.descend: 4.0, solve.solve: 4.0}
+_METHODS: Methods = {_polish: 5.0, sample.sample: 2.0, descend.descend: 4.0, solve.solve: 4.0}
