@@ -111,8 +111,9 @@ class Referee:
             tame = wildness[column] <= _TAME
             cost = space.judging_cost(wildness[column])
             if cost > (_DEAREST if kind == "clear" and tame else _DEAREST / 10):
-                self.admitted |= kind == "holds" and tame  # on the word of floats, where the judge is out of reach
-                self._unheard |= kind == "clear" and tame and space.exact_work > _DEAREST
+                # Where the judge is out of reach, the word of floats has to do.
+                self.admitted |= kind == "holds" and (tame or not space.hypotheses)
+                self._unheard |= kind == "clear" and space.exact_work > _DEAREST
                 return
             # Each suspect that the judge dismisses makes the next one less worth overspending on.
             worth = _DEAREST / 10 ** min(self._dismissed.total(), 2.5)

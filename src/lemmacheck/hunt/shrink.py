@@ -93,7 +93,7 @@ class _Shrinker:
             return False
         search = Search(self.search.meaning, int(self.rng.integers(1 << 32)), METHODS, only=smaller[-3:])
         search.records[-1] = Record(-0.5, self.space, self.parameters)
-        search.run(Budget(work=min(self.work, 3 * self.search.spent, _WORK)))
+        search.run(Budget(work=min(self.work, 3 * self.search.spent + _WORK / 10, _WORK)))
         self.work -= search.total_work
         if case := search.referee.counterexample:
             self._adopt(case)

@@ -18,9 +18,10 @@ RECORD_SHARE = 0.4
 def starts(search: Search, space: Space, count: int, styles: tuple[draws.Style, ...]) -> tuple[Space, Array]:
     """Fresh draws, or variants of the best point so far. The space may change to suit."""
     rng = search.rng
-    if search.records and rng.random() < RECORD_SHARE:
-        here = [record for record in search.records.values() if record.space.sizes == space.sizes]
-        records = here if here and rng.random() < 0.4 else search.records.values()
+    records = [record for record in search.records.values() if record.space.dimension]
+    if records and rng.random() < RECORD_SHARE:
+        here = [record for record in records if record.space.sizes == space.sizes]
+        records = here if here and rng.random() < 0.4 else records
         return _from_record(search, max(records, key=lambda record: record.fitness), space, count)
     space = replace(space, by_terms=rng.random() < 0.15)
     rivals = int(draws.pick(rng, (1, 4, 16)))
