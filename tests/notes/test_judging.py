@@ -56,6 +56,7 @@ Let $S$ be positive definite. Then \[ \mathrm{tr}(S^{-1} S + S) = \mathrm{tr}(I_
 
 # Each fails if it is read as a claim about all values, and none is an error.
 INNOCENT = r"""
+No other count can occur, so \[ \Pr(V = j) = \sum_{i=j}^{n} \Pr(V = j \vert U = i) \cdot \Pr(U = i). \]
 We solve $Ax = b$ by elimination.
 An eigenvector obeys \[ Av = \lambda v. \]
 The normal equations are \[ X^T X \beta = X^T y. \]

@@ -79,8 +79,14 @@ def _indices(side: Node) -> set[str]:
 
 
 def _is_trusted(question: Question, lowered: Lowered) -> bool:
-    """Claim text takes separate laws to be independent, which the notes may never have said."""
+    """Whether a reading assumes nothing of its laws that the notes may have said otherwise.
+
+    Claim text takes separate laws to be independent, and lets an arbitrary law have its atoms anywhere.
+    """
     laws = [line for line in lowered.text.split("\n") if " ~ " in line and line not in question.scope.declarations]
+    names_atoms = any(tree.op == "==" and tree.is_random for tree in lowered.proposition.nodes)
+    if names_atoms and any("anylaw" in line for line in laws):
+        return False
     return not lowered.choices.is_forced and (len(laws) < 2 or "independence" in question.scope.topics)
 
 
