@@ -89,17 +89,11 @@ class Space:
     def hypotheses(self) -> list[Node]:
         """All that a case has yet to meet."""
         proposition = self.meaning.proposition
+        # A chart vouches for its domain, unless that has bounds which may cross.
         loose = [
             symbol
             for symbol in proposition.symbols
-            if symbol in self.unconfined
-            or symbol not in self.charts
-            or (symbol.domain.free - set(self.sizes))
-            or (
-                symbol.domain.op in BOXES
-                and not any(bound in UNBOUNDED for bound in symbol.domain.args[-2:])
-                and symbol.domain.free
-            )
+            if symbol not in self.charts or symbol in self.unconfined or _has_variable_bounds(symbol.domain)
         ]
         stated = [*(tree for symbol in loose for tree in conditions(symbol)), *proposition.hypotheses]
         return [tree for tree in stated if not tree.free.issubset(self.sizes)]
@@ -179,6 +173,11 @@ class Space:
             and any(isinstance(tidy(x), arb) for x in ev(tree).flat)
         }
         return Point(self.sizes, {v: ev.memo[v] for v in variables if v not in self.sizes}, self.choice, formulas)
+
+
+def _has_variable_bounds(domain: Node) -> bool:
+    member = domain.args[1] if domain.op == "family" else domain
+    return member.op in BOXES and any(bound.free for bound in member.args[-2:])
 
 
 def is_equation(hypothesis: Node) -> bool:
