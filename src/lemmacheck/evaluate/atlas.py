@@ -10,7 +10,7 @@ import numpy as np
 from hypothesis_matrices import charts
 from hypothesis_matrices.charts import Array, Block, Chart
 from lemmacheck.language import Node, sizes
-from lemmacheck.language.domains import BOXES
+from lemmacheck.language.domains import BOXES, MIRRORED
 from lemmacheck.language.text import UNBOUNDED
 
 Sizes = Mapping[Node, int]
@@ -75,5 +75,4 @@ def _covering(domain: Node, chosen: Sizes) -> list[Chart]:
 def entries_chart(symbol: Node, chosen: Sizes) -> Chart:
     """A chart whose parameters are the entries themselves. It may leave the domain."""
     shape = sizes.dimensions(symbol, chosen)
-    mirrored = symbol.domain.op in ("symmetric", "psd", "pd", "correlation", "projector")
-    return charts.symmetric(shape[0]) if mirrored else charts.entries(*shape)
+    return charts.symmetric(shape[0]) if symbol.domain.op in MIRRORED else charts.entries(*shape)

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from lemmacheck.evaluate import Meaning
+from lemmacheck.evaluate.atlas import Sizes
 from lemmacheck.evaluate.work import Work
 from lemmacheck.language import Node, Undefined, sizes
 from lemmacheck.language.membership import conditions
-
-Sizes = Mapping[Node, int]
 
 REACH = (0, 1, 2, 3, 4, 5, 6, 7, 9, 11, 15, 23, 31, 47, 63, 99, 149, 255, 399, 699)
 _TRIES = 12
@@ -30,9 +28,7 @@ class Ladder:
         self.hypotheses = tuple(tree for tree in stated if tree.free.issubset(self.symbols))
         self.too_large = ""  # the limit that some sizes passed
         self._work: dict[tuple[int, ...], Work | None] = {}
-        self._least = dict.fromkeys(self.symbols, -math.inf)
-        for symbol in self.symbols:
-            self._least[symbol] = self._least_value(symbol)
+        self._least = {symbol: self._least_value(symbol) for symbol in self.symbols}
 
     def _least_value(self, symbol: Node) -> float:
         """A lower bound that a hypothesis such as `n >= 7` sets, so that the ladder starts there."""
@@ -78,11 +74,7 @@ class Ladder:
             return math.floor(hi) - offset if hi < math.inf else offset * int(rng.choice([-1, 1]))
         if (value := math.ceil(lo) + offset) <= hi or lo > hi:
             return value
-        return (
-            math.floor(hi)
-            if rng.random() < 0.4
-            else int(rng.integers(math.ceil(lo), math.floor(max(lo + 1, hi + 1))))
-        )
+        return math.floor(hi) if rng.random() < 0.4 else int(rng.integers(math.ceil(lo), math.floor(hi) + 1))
 
     def work(self, chosen: Sizes) -> Work | None:
         """What a batch costs at these sizes, or None if they are not admissible."""

@@ -41,10 +41,7 @@ def tightest(search: Search) -> tuple[Point | None, float] | None:
     if case is None or case.judgement.outcome not in (Outcome.HOLDS, Outcome.TIED) or np.isnan(slack[column]):
         return None
     if goal is proposition.goal:
-        strictly = certify(
-            replace(proposition, goal=_strict(goal)), case.point, PRECISIONS[:2], search.meaning.exact
-        )
-        if strictly.outcome is Outcome.FAILS:
+        if _outcome(search, _strict(goal), case.point, PRECISIONS[:2]) is Outcome.FAILS:
             return case.point, 0.0
         if slack[column] < _CLOSE and _is_loose(search, goal, case.point):
             return None  # the closeness was rounding
@@ -56,10 +53,12 @@ def _is_loose(search: Search, relation: Node, point: Point) -> bool:
     if relation.op == "<<" or (high - low).shape:
         return False
     apart = plain((high - low > 10 * (abs(low) + abs(high)) * _CLOSE).node)
-    judgement = certify(
-        replace(search.meaning.proposition, goal=apart), point, PRECISIONS[:1], search.meaning.exact
-    )
-    return judgement.outcome is Outcome.HOLDS
+    return _outcome(search, apart, point, PRECISIONS[:1]) is Outcome.HOLDS
+
+
+def _outcome(search: Search, goal: Node, point: Point, precisions: tuple[int, ...]) -> Outcome:
+    """Of another goal, under the claim's own domains and hypotheses."""
+    return certify(replace(search.meaning.proposition, goal=goal), point, precisions, search.meaning.exact).outcome
 
 
 def _strict(relation: Node) -> Node:

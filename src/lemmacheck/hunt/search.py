@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lemmacheck.evaluate import Array, Meaning
-from lemmacheck.evaluate.atlas import charts_for
-from lemmacheck.hunt.ladder import REACH, Ladder, Sizes
+from lemmacheck.evaluate.atlas import Sizes, charts_for
+from lemmacheck.hunt.ladder import REACH, Ladder
 from lemmacheck.hunt.plans import Plan, plans
 from lemmacheck.hunt.referee import Referee
 from lemmacheck.hunt.space import Scores, Space
@@ -108,7 +108,8 @@ class Search:
         method, misses = self._running, 0
         prices = dict.fromkeys(range(len(self._only or REACH) if self.ladder.symbols else 1), 0.0)
         while misses < _GIVE_UP:
-            rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / self._share(r))
+            shares = self._shares()
+            rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / shares[r])
             sizes = self._only[rung] if self._only else self.ladder.draw(self.rng, rung)
             space = None if sizes is None else self.space(sizes)
             if space is None or (not space.dimension and (*space.sizes.values(), space.choice) in self._visited):
@@ -122,11 +123,12 @@ class Search:
                 misses, method.rung = 0, rung
                 yield space
 
-    def _share(self, rung: int) -> float:
+    def _shares(self) -> list[float]:
         """Sizes grow while it pays: the rungs just above a rising run of records get more."""
         best = max(self.records, key=lambda r: self.records[r].fitness, default=0)
-        rising = best <= rung <= best + 2 and best >= 3 and self.records[best].fitness < -1e-4
-        return _RUNG_SHARES[rung] + rising * (2 if rung == best else 8)
+        rising = best >= 3 and self.records[best].fitness < -1e-4
+        extra = {best: 2, best + 1: 8, best + 2: 8} if rising else {}
+        return [share + extra.get(rung, 0) for rung, share in enumerate(_RUNG_SHARES)]
 
     def space(self, sizes: Sizes, plan: Plan | None = None, *, plain: bool = False) -> Space:
         """A space at admissible sizes. The charts are chosen at random, unless the `plain` ones are asked for."""
@@ -159,17 +161,9 @@ class Search:
             return 1
         cost = space.cost
         wanted = overheads * np.clip(self.spent / 1500, cost.per_batch, 5 * cost.per_batch) / cost.per_case
-        return int(
-            max(
-                1,
-                min(
-                    max(wanted, min(32, self.spent / 50 / cost.per_case)),
-                    _MOST_ENTRIES / cost.entries,
-                    self.budget.cases / 12,
-                    8192,
-                ),
-            )
-        )
+        least = min(32, self.spent / 50 / cost.per_case)
+        most = min(_MOST_ENTRIES / cost.entries, self.budget.cases / 12, 8192)
+        return int(max(1, min(max(wanted, least), most)))
 
     def charge(self, work: float) -> None:
         self.spent += work

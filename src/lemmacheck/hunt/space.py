@@ -12,12 +12,12 @@ from flint import arb, ctx
 
 from hypothesis_matrices.charts import Block, Chart, confine
 from lemmacheck.evaluate import Array, Floats, Meaning, Point, Undecided
+from lemmacheck.evaluate.atlas import Sizes
 from lemmacheck.evaluate.exact.scalars import rational, tidy
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.floats.margins import TIE, residuals
 from lemmacheck.evaluate.interpreter import Interpreter
 from lemmacheck.evaluate.work import Work
-from lemmacheck.hunt.ladder import Sizes
 from lemmacheck.hunt.plans import Plan
 from lemmacheck.language import Node, Undefined
 from lemmacheck.language.domains import BOXES

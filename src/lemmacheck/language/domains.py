@@ -192,3 +192,5 @@ def size(name: str, lo: Size = 1, hi: Size = inf) -> Term:
 
 # Domains whose last two arguments bound every entry.
 BOXES = frozenset({"real", "integer", "vector", "matrix"})
+# Domains whose members have each entry tied to its mirror image.
+MIRRORED = frozenset({"symmetric", "psd", "pd", "correlation", "projector"})

@@ -9,13 +9,13 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 
-from lemmacheck.language.domains import BOXES
+from lemmacheck.language.domains import BOXES, MIRRORED
 from lemmacheck.language.registry import DEFINITIONS, definition
 from lemmacheck.language.sizes import constant
 from lemmacheck.language.tree import SYMBOLS, Node
 
 _PSD_DOMAINS = frozenset({"psd", "pd", "correlation", "projector"})
-_SYMMETRIC_DOMAINS = _PSD_DOMAINS | {"symmetric", "diagonal"}
+_SYMMETRIC_DOMAINS = MIRRORED | {"diagonal"}
 _ALWAYS_PSD = frozenset({"eye", "powm", "proj"})
 _COMMUTE_WITH_TRANSPOSE = frozenset(
     {"inv", "pinv", "expm", "matrix_power", "kron", "neg", "/", "**", "abs", "sqrt", "exp", "log", "expect"}

@@ -16,8 +16,8 @@ from hypothesis_matrices.drawing import draw_arrays, finished
 from lemmacheck.checking.claim import Claim
 from lemmacheck.checking.testing.arguments import deterministic
 from lemmacheck.evaluate import Array, Meaning
-from lemmacheck.evaluate.atlas import charts_for
-from lemmacheck.hunt.ladder import Ladder, Sizes
+from lemmacheck.evaluate.atlas import Sizes, charts_for
+from lemmacheck.hunt.ladder import Ladder
 from lemmacheck.hunt.newton import projected
 from lemmacheck.hunt.plans import plans
 from lemmacheck.hunt.space import Space

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lemmacheck.evaluate import Array
+from lemmacheck.evaluate.atlas import Sizes
 from lemmacheck.explain.sharpening.dial import Dial, Extreme
 from lemmacheck.hunt import Budget, Search, draws
-from lemmacheck.hunt.ladder import Sizes
 from lemmacheck.hunt.methods import descend, sample, solve
 from lemmacheck.hunt.resize import resized
 from lemmacheck.hunt.search import Methods, Record

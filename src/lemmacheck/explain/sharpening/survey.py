@@ -7,10 +7,11 @@ import math
 import time
 
 from lemmacheck.checking import Settings
+from lemmacheck.evaluate.atlas import Sizes
 from lemmacheck.explain.sharpening.ascent import Ascent, Turning
 from lemmacheck.explain.sharpening.dial import Dial, Extreme
 from lemmacheck.hunt import Budget
-from lemmacheck.hunt.ladder import REACH, Sizes
+from lemmacheck.hunt.ladder import REACH
 
 # Work is in modelled nanoseconds. A budget in cases or seconds is shared out in the same proportions.
 _WORK = 8e9

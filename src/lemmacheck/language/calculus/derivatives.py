@@ -8,6 +8,7 @@ from lemmacheck.language import sizes
 from lemmacheck.language.arrays import diag, eye, outer, zeros
 from lemmacheck.language.calculus.forms import degrees, fresh, loop, product, provided, replaced, times, transposed
 from lemmacheck.language.calculus.pullback import pullback
+from lemmacheck.language.domains import MIRRORED
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import abbreviation, axes, describe, public
 from lemmacheck.language.rewrite import plain, substitute
@@ -143,7 +144,7 @@ def refuse_capture(body: Node, args: list[Node], read: Callable[[list[Node]], No
 # What else authors mean by the gradient in a matrix with tied entries, from the gradient G with free entries.
 _SYMMETRIC = (lambda G: (G + G.T) / 2, lambda G: G + G.T - diag(diag(G)))
 _CONVENTIONS: dict[str, tuple[Callable[[Term], Term], ...]] = {
-    **dict.fromkeys(("symmetric", "psd", "pd", "correlation", "projector"), _SYMMETRIC),
+    **dict.fromkeys(MIRRORED, _SYMMETRIC),
     "diagonal": (lambda G: diag(diag(G)),) * 2,
 }
 
