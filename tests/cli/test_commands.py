@@ -1,5 +1,6 @@
 """The commands, called in this process."""
 
+import io
 import json
 import os
 import socket
@@ -64,6 +65,10 @@ def test_exit_status(lemmacheck, claims, status):
         (["check", "lemma (1).claim"], "lemma (1).claim: No such file"),
         (["check", "no_such_theorem"], "not a file, a folder or a bundled theorem"),
         (["check", "."], "holds no"),
+        (["check", "lab.ipynb"], "lemmacheck audit"),
+        (["check", r"\frac{a}{b} = 1"], "for LaTeX"),
+        (["audit", "weyl.claim"], "lemmacheck check"),
+        (["audit", "a" * 300 + ".md"], "too long"),
         (["check", TRUE, "--scheduler", "nonsense://"], "unknown address scheme"),
         (["list", "no-such-word"], "no bundled theorem"),
     ],
@@ -111,6 +116,27 @@ def test_reports_are_written(lemmacheck):
     assert "<math" in Path("new/page.html").read_text()
     assert "refuted" in Path("page.md").read_text()
     assert lemmacheck("check", FALSE, "--html", "page.md/page.html", *QUICK)[0] == 2
+
+
+def test_a_report_never_overwrites_notes_or_claims(lemmacheck):
+    for name, text in {"notes.md": "$a = b$", "a.claim": TRUE}.items():
+        Path(name).write_text(text)
+        assert lemmacheck("audit", "--markdown", name)[0] == 2
+        assert Path(name).read_text() == text
+    for _ in range(2):
+        assert lemmacheck("check", "x: real(); x / 2 == x", "--markdown", "report.md", *QUICK)[0] == 1
+
+
+def test_a_claim_may_come_on_standard_input(lemmacheck, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("\ufeffx: real()\r\nx ≤ 0\r\n".encode())))
+    assert lemmacheck("check", "-", *QUICK)[1].startswith("refuted")
+
+
+def test_an_audit_says_why_it_left_relations_unread(lemmacheck):
+    Path("a.md").write_text(r"$$(a + b)^2 = a^2 + 2ab + b^2 \approx a^2$$")
+    out = lemmacheck("audit", "a.md")[1]
+    assert "were not read\n      1  " in out
+    assert "1 of 2 relations in 1 file could be judged" in out
 
 
 def test_witnesses_are_saved_unless_that_is_turned_off(lemmacheck):

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lemmacheck import notes
+from lemmacheck import check, notes
+from lemmacheck.notes.sources import course, tokens
 from lemmacheck.notes.sources.tokens import spell, tokenize
+from lemmacheck.report import to_markdown
 
 
 def found(path, **options):
@@ -87,6 +89,10 @@ def test_nothing_outside_the_course_is_read(write, tmp_path):
         r"\def\a#1{\a{#1#1}}\a x",
         r"\input{notes}",
         r"\[ y = {",
+        r"\label{never closed",
+        r"\url{http://example.org/a%20b}",
+        r"\section[",
+        r"\iffalse \ifx\a\b \else \fi $y = \fi",
         "$y = " + "(" * 500 + "$",
     ],
 )
@@ -101,6 +107,46 @@ def test_trouble_costs_only_itself(write, trouble):
 def test_a_file_that_cannot_be_read_says_what_to_give(write, name, text, advice):
     with pytest.raises(notes.UnreadableNotes, match=advice):
         notes.read([write(text, name)])
+
+
+def test_a_folder_of_pdfs_says_what_to_give(write):
+    with pytest.raises(notes.UnreadableNotes, match="LaTeX or Markdown"):
+        notes.read([write("%PDF", "week1.pdf").parent])
+
+
+@pytest.mark.parametrize("opener", ["$ {", r"\begin{", r"\[ a", r"\cite["])
+def test_endless_openers_are_refused(write, monkeypatch, opener):
+    monkeypatch.setattr(tokens, "MAX_FRUITLESS", 10_000)
+    with pytest.raises(notes.UnreadableNotes, match="never closed"):
+        notes.read([write(opener * 1000)])
+
+
+def test_includes_count_towards_the_length_of_a_document(write, monkeypatch):
+    monkeypatch.setattr(course, "MAX_TOKENS", 1000)
+    write("word " * 100, "part.tex")
+    with pytest.raises(notes.UnreadableNotes, match="at most 1,000 tokens"):
+        notes.read([write(r"\input{part}" * 10)])
+
+
+def test_a_folder_is_read_past_what_is_no_notes(write, tmp_path):
+    write("$x = 1$", "a.md")
+    write(to_markdown([check("1 == 1")]), "report.md")
+    for name in ("env/pyvenv.cfg", "env/readme.md", "_book/a.md", "._a.md"):
+        write("$y = 2$", name)
+    (tmp_path / "loop.md").symlink_to("loop.md")
+    assert found(tmp_path) == [(1, "x=1")]
+
+
+def test_a_file_that_is_given_twice_is_read_once(write):
+    chapter = write("$x = 1$", "one.tex")
+    assert len(notes.read([write(r"\input{one}"), chapter, chapter]).claims) == 1
+
+
+def test_given_declarations_are_not_applied_to_the_lines_of_an_include(write):
+    write("\n$$b = 2$$", "part.tex")
+    path = write("\\input{part}\n$$a = 1$$")
+    included, own = notes.read([path], declarations=write("[line 2]\nskip", "given")).questions
+    assert (included is None, own is None) == (False, True)
 
 
 def test_declarations_beside_the_notes(write):

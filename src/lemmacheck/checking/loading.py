@@ -16,7 +16,7 @@ from types import ModuleType
 
 import lemmacheck_theorems
 from lemmacheck.checking.claim import Claim
-from lemmacheck.discovery import holds_claims
+from lemmacheck.discovery import NOTES, files_under, holds_claims
 from lemmacheck.language import IllFormed, limits
 from lemmacheck.language.errors import nearest
 from lemmacheck.language.tokens import statements
@@ -31,9 +31,10 @@ class Unreadable(Exception):
 
 def load(path: Path) -> list[Claim]:
     """The claims in a file, or anywhere under a folder. There is at least one."""
-    claims = [claim for file in (_files(path) if path.is_dir() else [path]) for claim in _load_file(file)]
+    claims = [claim for file in (_files(path) if os.path.isdir(path) else [path]) for claim in _load_file(file)]
     if not claims:
-        raise Unreadable(f"{path} holds no `.claim` file and no function under `@claim`")
+        hint = "; notes are for `lemmacheck audit`" * path.is_dir()
+        raise Unreadable(f"{path} holds no `.claim` file and no function under `@claim`{hint}")
     return claims
 
 
@@ -88,14 +89,11 @@ def _subject(file: Path) -> str:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """Hidden folders and virtual environments are passed over."""
-    for root, folders, names in os.walk(folder):
-        folders[:] = sorted(f for f in folders if f[0] != "." and not Path(root, f, "pyvenv.cfg").exists())
-        yield from filter(holds_claims, (Path(root, name) for name in sorted(names)))
+    return filter(holds_claims, files_under(folder))
 
 
 def _load_file(path: Path) -> list[Claim]:
-    if path.suffix.lower() in (".tex", ".md"):
+    if path.suffix.lower() in (*NOTES, ".pdf") and path.suffix != ".txt":  # which may as well be claim text
         raise Unreadable(f"{path} holds notes, which `lemmacheck audit` reads")
     if path.suffix != ".py":
         return [read_claim(path)]

@@ -6,20 +6,18 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lemmacheck.checking import conditions
 from lemmacheck.checking.claim import Claim
 from lemmacheck.checking.result import Result, Verdict
 from lemmacheck.checking.settings import Settings
+from lemmacheck.checking.store import Store
 from lemmacheck.checking.witness import Witness
 from lemmacheck.evaluate import Meaning, Outcome
 from lemmacheck.hunt import METHODS, Budget, Case, Search, lessons, shrink
 from lemmacheck.language import IllFormed, Proposition, Spot, to_text
 from lemmacheck.language.tree import AVERAGES
-
-if TYPE_CHECKING:
-    from lemmacheck.checking.store import Store
 
 DEFAULT_WORK = 400e6  # modelled nanoseconds
 _FIRST_LOOK = 40e6  # before a proof is tried
@@ -65,6 +63,7 @@ class _Check:
         self.meaning = meaning_of(proposition, settings.seed)
         self.search = Search(self.meaning, settings.seed, METHODS)
         self.referee = self.search.referee
+        self.store = settings.store and Store(settings.store, self.meaning.proposition)
 
     def run(self) -> Result:
         if replayed := self._replay():
@@ -88,21 +87,12 @@ class _Check:
             return self._result(Verdict.INCONCLUSIVE, "A suspected violation is too large for exact arithmetic.")
         return self._unconfirmed(self.referee.unconfirmed) if self.referee.unconfirmed else self._survived()
 
-    def _store(self) -> Store | None:
-        if self.settings.store is None:
-            return None
-        from lemmacheck.checking.store import Store
-
-        return Store(self.settings.store, self.meaning.proposition)
-
     def _replay(self) -> Case | None:
-        if self.settings.store and self.settings.store.exists() and (store := self._store()):
-            for point in store.points():
-                if (
-                    self.search.ladder.work(point.sizes)
-                    and (judgement := self.meaning.certify(point)).outcome is Outcome.FAILS
-                ):
-                    return Case(point, judgement)
+        for point in self.store.points() if self.store else ():
+            if self.search.ladder.work(point.sizes):
+                case = Case(point, self.meaning.certify(point))
+                if case.judgement.outcome is Outcome.FAILS:
+                    return case
         return None
 
     def _result(self, verdict: Verdict, reason: str, **details: Any) -> Result:
@@ -121,8 +111,8 @@ class _Check:
 
     def _refuted(self, case: Case) -> Result:
         witness, judgement = Witness.at(self.proposition, self.meaning, case.point), case.judgement
-        if store := self._store():
-            store.save(witness)
+        if self.store:
+            self.store.save(witness)
         reason = judgement.remark or "A counterexample, confirmed in exact or interval arithmetic."
         result = self._result(Verdict.REFUTED, reason, evidence=judgement.evidence, witness=witness, remarks=())
         return replace(result, cases=max(1, result.cases), side_conditions=())

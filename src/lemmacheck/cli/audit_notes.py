@@ -7,8 +7,10 @@ from pathlib import Path
 
 from lemmacheck import notes
 from lemmacheck.checking import Result
+from lemmacheck.checking.parallel import allowance
 from lemmacheck.cli.options import Options, Refusal, Status
-from lemmacheck.cli.running import gather, publish
+from lemmacheck.cli.running import gather, is_finished, publish
+from lemmacheck.report.wording import one_line
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -26,11 +28,14 @@ def audit_notes(
         course = notes.read(paths, root, declarations)
         accepted = notes.Accepted(root or notes.course_root(paths[0]))
     except notes.UnreadableNotes as error:
-        raise Refusal(_printable(str(error))) from None
+        raise Refusal(one_line(str(error))) from None
+    if not course.claims:
+        print("warning: no relation was found between `$` signs or in a display", file=sys.stderr)
     for warning in course.warnings:
-        print(f"warning: {_printable(warning)}", file=sys.stderr)
-    results = gather(course.claims, notes.judge_all(course, options.settings, **options.workers))
-    if accept:
+        print(f"warning: {one_line(warning)}", file=sys.stderr)
+    workers = options.workers | {"timeout": options.timeout or allowance(options.settings)}
+    results = gather(course.claims, notes.judge_all(course, options.settings, **workers))
+    if accept and all(map(is_finished, results)):
         try:
             accepted.accept(results)
         except OSError as error:
@@ -41,17 +46,15 @@ def audit_notes(
         for result in results:
             if result.verdict.is_error and not result.as_expected:
                 print(_annotation(result), file=sys.stderr)
-    return publish(results, options, title="Audit of " + ", ".join(path.resolve().name for path in paths))
+    return publish(
+        results, options, title="Audit of " + ", ".join(Path(os.path.abspath(path)).name for path in paths)
+    )
 
 
 def _annotation(result: Result) -> str:
     """A workflow command, which GitHub shows beside the line."""
     claim = result.claim
     file = os.path.relpath(claim.file or "", os.environ.get("GITHUB_WORKSPACE", "."))
-    message = "\n".join(map(_printable, [claim.original, result.reason, "Read as:", *claim.text.split("\n")]))
+    message = "\n".join(map(one_line, [claim.original, result.reason, "Read as:", *claim.text.split("\n")]))
     place = f"file={file.translate(_IN_PROPERTY)},line={claim.line},title=lemmacheck%3A {result.verdict}"
     return f"::error {place}::{message.translate(_IN_MESSAGE)}"
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from lemmacheck.cli.options import Options, Refusal, Status
+from lemmacheck.discovery import CLAIMS, NOTES
 
 if TYPE_CHECKING:
     from lemmacheck.checking import Claim
 
 # Every claim has a relation or a call in it.
 _TEXT = re.compile(r"[<>=(;\n≤⩽≦≥⩾≧⪯≼⪰≽≠]")
-_SUFFIXES = (".claim", ".py", ".tex", ".md")
+_LATEX = re.compile(r"[^:~#]*\\[a-zA-Z]{2}")
 
 
 def check(
@@ -31,7 +32,7 @@ def check(
     ----------
     claims
         Claim text such as `'A, B: psd(n); trace(A @ B) >= 0'`, a `.claim` file, a Python module of `@claim`
-        functions, a folder of either, or a name from `lemmacheck list`.
+        functions, a folder of either, a name from `lemmacheck list`, or `-` for text on standard input.
     needs
         Find out which hypotheses each true claim needs.
     """
@@ -55,9 +56,14 @@ def claims_from(*arguments: str) -> list[Claim]:
 
 def _claims(argument: str, position: int, count: int) -> list[Claim]:
     from lemmacheck.checking.loading import bundled, from_text, load
+    from lemmacheck.language import limits
 
-    if os.path.exists(argument) or (argument.endswith(_SUFFIXES) and "#" not in argument):
+    if argument == "-":
+        argument = sys.stdin.buffer.read(limits.TEXT_LENGTH * 4).decode("utf-8-sig", errors="replace")
+    elif os.path.exists(argument) or (argument.lower().endswith(CLAIMS + NOTES) and "#" not in argument):
         return load(Path(argument))
-    if argument.strip() and not _TEXT.search(argument):
+    elif _LATEX.match(argument):
+        raise Refusal("`check` takes claim text; for LaTeX, put it between `$` signs in a file, and `audit` that")
+    elif argument.strip() and not _TEXT.search(argument):
         return bundled(argument)
     return [from_text(argument, name="claim" if count == 1 else f"claim-{position + 1}")]

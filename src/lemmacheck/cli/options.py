@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
+
+from lemmacheck.discovery import NOTES, REPORT_MARK, holds_claims
 
 if TYPE_CHECKING:
     from lemmacheck.checking import Settings
@@ -66,18 +70,28 @@ class Options:
                 raise Refusal(f"--{name} must be a positive number below 1e15, not {value}")
         if self.seed < 0:
             raise Refusal(f"--seed must not be negative, but is {self.seed}")
-        for report in (self.html, self.markdown):
-            if report and report.is_dir():
+        for report in filter(None, (self.html, self.markdown)):
+            if os.path.isdir(report):
                 raise Refusal(f"{report} is a folder, and a report needs the name of a file")
+            if os.path.isfile(report) and (holds_claims(report) or _holds_formulas(report)):
+                raise Refusal(f"the report would overwrite {report}, which is not one; give it another name")
 
     @property
     def settings(self) -> Settings:
         from lemmacheck.checking import Settings
 
-        store = HOME.absolute() if self.store else None
+        store = HOME.absolute() if self.store and not HOME.is_symlink() else None  # a course may bring a link
         return Settings(cases=self.cases, seconds=self.seconds, seed=self.seed, store=store)
 
     @property
     def workers(self) -> dict[str, Any]:
         """The keywords of `check_all` and `run_all`."""
         return {"jobs": self.jobs, "scheduler": self.scheduler, "timeout": self.timeout}
+
+
+def _holds_formulas(path: Path) -> bool:
+    """Whether a file is someone's notes, as when `--markdown notes.md` is taken to name the input."""
+    if path.suffix.lower() not in NOTES or not os.access(path, os.R_OK):
+        return False
+    text = path.read_bytes()
+    return bool(re.search(rb"\$|\\[a-z(\[]", text)) and REPORT_MARK.encode() not in text

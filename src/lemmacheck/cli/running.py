@@ -19,6 +19,7 @@ from lemmacheck.checking.workers import Unavailable
 from lemmacheck.cli.options import Options, Refusal, Status
 from lemmacheck.language.errors import PastLimit
 from lemmacheck.report.outline import Outline
+from lemmacheck.report.text import coverage
 
 _BAR = 30
 _INTERRUPTED = "The run was interrupted before this claim was checked."
@@ -68,6 +69,10 @@ def gather(claims: Sequence[Claim], finished: Iterable[tuple[int, Result]]) -> l
     return results
 
 
+def is_finished(result: Result) -> bool:
+    return result.reason != _INTERRUPTED
+
+
 def _progress(done: int, total: int) -> None:
     """A bar that is wiped when full. That of rich would draw from a thread, which is not safe beside a fork."""
     if sys.stderr.isatty() and total > 1:
@@ -84,7 +89,7 @@ def publish(
     figures: Iterable[report.Figure] = (),
 ) -> Status:
     """Print the results and write the reports. To the status, an inconclusive claim makes no difference."""
-    finished = [result for result in results if result.reason != _INTERRUPTED]
+    finished = list(filter(is_finished, results))
     try:
         if options.json:
             print(json.dumps(to_json(results)))
@@ -111,10 +116,12 @@ def _show(results: Sequence[Result], verbose: bool) -> None:
         console.print(report.to_terminal(results[0]))
         return
     outline = Outline(results)
-    if not verbose and not outline.of_notes:
+    if results and not verbose and not outline.of_notes:
         console.print(*(report.to_terminal(result, brief=True) for result in results), sep="\n", end="\n\n")
     for entry in outline.entries if verbose else outline.errata + outline.findings:
         console.print(report.to_terminal(entry.result), end="\n\n")
+    if outline.of_notes:
+        console.print(*coverage(outline), sep="\n")
     console.print(report.summary(results))
 
 

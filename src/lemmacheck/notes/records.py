@@ -12,10 +12,10 @@ from typing import Any
 
 import lemmacheck
 from lemmacheck.checking import Claim, Result, Settings, Verdict
+from lemmacheck.checking.files import hide_from_git, write_whole
 from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.sources.course import UnreadableNotes
+from lemmacheck.notes.sources.course import Course, UnreadableNotes
 from lemmacheck.prove import Proof, Step
-from lemmacheck.report import write_report
 
 FORMAT = 1
 MAX_ANSWERS = 50_000
@@ -31,9 +31,11 @@ class Answers:
         self.settings = settings
         self.path = settings.store / "notes.json" if settings.store else None
         self.entries: dict[str, Any] = {}
-        with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            stored = json.loads(self.path.read_bytes()) if self.path else {}
-            self.entries = dict(stored["answers"]) if stored["format"] == [FORMAT, _program()] else {}
+        if self.path and os.path.isfile(self.path) and not self.path.is_symlink():
+            with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+                stored = json.loads(self.path.read_bytes())
+                if stored["format"] == FORMAT and stored["seal"] == _seal(stored["answers"]):
+                    self.entries = dict(stored["answers"])
 
     def key(self, question: Question) -> str:
         return hashlib.sha256(f"{self.settings.options} {question!r}".encode(errors="replace")).hexdigest()[:32]
@@ -59,12 +61,17 @@ class Answers:
         answers = dict(list(self.entries.items())[-MAX_ANSWERS:])
         if self.path:
             with suppress(OSError):  # A folder that cannot be written to costs only time.
-                write_report(self.path, json.dumps({"format": [FORMAT, _program()], "answers": answers}))
+                write_whole(self.path, json.dumps({"format": FORMAT, "seal": _seal(answers), "answers": answers}))
+                hide_from_git(self.path.parent)
+
+
+def _seal(answers: dict[str, Any]) -> str:
+    """Broken by damage to the answers, and by any change to lemmacheck."""
+    return hashlib.sha256((_program() + json.dumps(answers)).encode()).hexdigest()
 
 
 @cache
 def _program() -> str:
-    """Changes whenever lemmacheck does, since its answers may."""
     digest = hashlib.sha256()
     for path in sorted(Path(lemmacheck.__file__).parent.rglob("*.py")):
         digest.update(path.read_bytes())
@@ -77,19 +84,18 @@ class Accepted:
     def __init__(self, root: Path) -> None:
         self.root, self.path = root, root / ACCEPTED
         self.findings: set[tuple[str, str]] = set()
-        if self.path.exists():
+        if os.path.exists(self.path):
             try:
-                stored = json.loads(self.path.read_text(encoding="utf-8-sig"))
+                stored = json.loads(Course(root).text(self.path))
                 if stored["format"] != FORMAT:
                     raise ValueError(f"its format is not {FORMAT}")
                 self.findings = {(finding["file"], finding["formula"]) for finding in stored["findings"]}
-            except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+            except (ValueError, TypeError, KeyError, RecursionError) as error:
                 raise UnreadableNotes(f"{self.path}: not a list of accepted findings ({error})") from None
 
     def _key(self, claim: Claim) -> tuple[str, str]:
-        return Path(
-            os.path.relpath(Path(claim.file or "").resolve(), self.root.resolve())
-        ).as_posix(), claim.original
+        file = os.path.relpath(os.path.realpath(claim.file or ""), os.path.realpath(self.root))
+        return Path(file).as_posix(), claim.original
 
     def marked(self, result: Result) -> Result:
         """An accepted finding comes out as expected."""
@@ -104,4 +110,4 @@ class Accepted:
         self.findings = {key for key in self.findings if key[0] not in audited}
         self.findings |= {key for key, is_error in keys if is_error}
         findings = [{"file": file, "formula": formula} for file, formula in sorted(self.findings)]
-        write_report(self.path, json.dumps({"format": FORMAT, "findings": findings}, indent=2) + "\n")
+        write_whole(self.path, json.dumps({"format": FORMAT, "findings": findings}, indent=2) + "\n")

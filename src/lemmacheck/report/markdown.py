@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lemmacheck.checking import Result
+from lemmacheck.discovery import REPORT_MARK
 from lemmacheck.report import typeset, wording
 from lemmacheck.report.outline import Entry, Outline
 from lemmacheck.report.text import to_plain_text
@@ -39,6 +40,7 @@ def _blocks(outline: Outline, title: str, subtitle: str) -> Iterator[str]:
     for section, entries in outline.sections.items():
         yield f"### {_escaped(section)}"
         yield _table(("statement", "verdict", "claim text", "evidence"), map(_row, entries))
+    yield REPORT_MARK
 
 
 def _statement(entry: Entry) -> Iterator[str]:

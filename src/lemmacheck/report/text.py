@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.checking import Claim, Result, Verdict, Witness
 from lemmacheck.report import wording
 from lemmacheck.report.difference import difference
+from lemmacheck.report.outline import Outline
 from lemmacheck.report.values import aligned, evaluated, shown
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ _COLOURS = {
     Verdict.UNREAD: "dim",
 }
 _COLUMN = max(map(len, Verdict))
+_LISTED = 8  # doubtful lines, and reasons for not reading one
 
 
 def to_plain_text(result: Result, *, brief: bool = False) -> str:
@@ -39,12 +41,28 @@ def to_terminal(result: Result, *, brief: bool = False) -> Text:
     return Text("\n").join(Text.assemble(*line) for line in _layout(result, brief))
 
 
+def coverage(outline: Outline) -> Iterator[str]:
+    """What an audit of notes has left unsettled, and why."""
+    doubts = [result for result in outline.results if result.verdict is Verdict.INCONCLUSIVE]
+    lists = {
+        "Inconclusive": [f"{wording.label(result.claim)}: {result.reason}" for result in doubts],
+        "Why some relations were not read": [f"{count:5,}  {reason}" for reason, count in outline.unread],
+    }
+    for title, lines in lists.items():
+        if lines:
+            more = [f"and {len(lines) - _LISTED:,} more, which --html FILE shows"] * (len(lines) > _LISTED)
+            yield "\n  ".join([title, *map(wording.one_line, lines[:_LISTED]), *more]) + "\n"
+    yield outline.lead
+
+
 def _layout(result: Result, brief: bool) -> list[Line]:
     lines = [_heading(result, brief), *(() if brief else _body(result))]
-    return [[(wording.printable(text).replace("\n", " "), style) for text, style in line] for line in lines]
+    return [[(wording.one_line(text), style) for text, style in line] for line in lines]
 
 
 def _heading(result: Result, brief: bool) -> Line:
+    if result.constant is not None:  # the refutation is only the evidence
+        return [(f"best constant {result.constant:.6g}", "bold")]
     claim, foreseen = result.claim, result.as_expected and not result.verdict.holds
     line = [(result.verdict.ljust(_COLUMN * brief), "cyan" if foreseen else _COLOURS[result.verdict])]
     if (label := wording.label(claim)) != Claim.name:

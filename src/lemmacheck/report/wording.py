@@ -21,6 +21,10 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
 def place(claim: Claim) -> str:
     """`file:line`, as far as it is known."""
     return f"{claim.file}:{claim.line}" if claim.file and claim.line else claim.file or ""
@@ -71,7 +75,7 @@ def evidence(result: Result) -> list[str]:
 def cases(result: Result) -> dict[str, Witness]:
     """The points that are worth showing, by heading."""
     found = {
-        "Counterexample" if result.verdict is Verdict.REFUTED else "Suspect case": result.witness,
+        "Counterexample" if result.constant is None else "Extremal case": result.witness,
         "Tightest case" if result.verdict.holds else "Closest case": result.tightest,
     }
     return {heading: witness for heading, witness in found.items() if witness}

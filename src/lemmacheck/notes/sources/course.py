@@ -1,29 +1,33 @@
 """The files of a course: which to read, what they include, and what must not be opened."""
 
+import json
 import os
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lemmacheck.discovery import CLAIMS, NOTES, REPORT_MARK, TEX, files_under
 from lemmacheck.notes.sources.macros import Expander, usual_macros
 from lemmacheck.notes.sources.markdown import markdown_tokens, notebook_tokens
 from lemmacheck.notes.sources.passages import Passage, passages
 from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, tokenize
 
-TEX = (".tex", ".ltx")
-SUFFIXES = (*TEX, ".md", ".markdown", ".qmd", ".rmd", ".ipynb", ".txt")
 DECLARATIONS = ".lemmacheck"
 MAX_BYTES = 20_000_000
+MAX_TOKENS = 5_000_000  # in a document with all that it includes
 MAX_INCLUDES = 1000
 MAX_NESTING = 30
 
 _VERBATIM = re.compile(
     r"(?P<kept>\\[\\%]|%.*)"
     r"|\\begin\{(?P<name>[vV]erbatim|lstlisting|minted|comment|tikzpicture)\*?\}(?s:.*?)(?:\\end\{(?P=name)\*?\}|\Z)"
+    r"|\\(?:url|href)\{[^{}\n]*\}"
     r"|\\verb\*?(?P<mark>[^a-zA-Z\s]).{0,500}?(?P=mark)|(?<=^\\end\{document\})(?s:.+)",
     re.MULTILINE,
 )
+_PDF = "a PDF has lost its formulas; give its LaTeX or Markdown source"
 _MAIN_FILE = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
 
 
@@ -42,37 +46,49 @@ class Course:
 
     def documents(self, path: Path) -> Iterator[list[Passage]]:
         """The documents at `path`. A chapter that a main file includes is read once, as part of it."""
-        if not path.is_dir():
-            yield self._document(path)
+        if not os.path.isdir(path):
+            yield from self._document(path)
             return
-        found = sorted(_notes_under(path), key=lambda file: (not self._is_main(file), file))
+        files = list(files_under(path))
+        found = [file for file in files if file.suffix.lower() in NOTES]
         if not found:
-            raise UnreadableNotes(f"{path}: no notes here; looked for {', '.join(SUFFIXES)}")
-        for file in found:
+            has_pdf = any(file.suffix.lower() == ".pdf" for file in files)
+            raise UnreadableNotes(
+                f"{path}: " + (_PDF if has_pdf else f"no notes here; looked for {', '.join(NOTES)}")
+            )
+        for file in sorted(found, key=lambda file: (not self._is_main(file), file)):
             try:
-                if file.resolve() not in self.seen:
-                    yield self._document(file)
+                yield from self._document(file)
             except UnreadableNotes as error:
                 self.warnings.append(str(error))
 
-    def _document(self, path: Path) -> list[Passage]:
-        if path.suffix.lower() == ".pdf":
-            raise UnreadableNotes(f"{path}: a PDF has lost its formulas; give its LaTeX or Markdown source")
-        if path.exists() and path.suffix.lower() not in SUFFIXES:
-            raise UnreadableNotes(f"{path}: not a kind of notes that can be read ({', '.join(SUFFIXES)})")
+    def _document(self, path: Path) -> Iterator[list[Passage]]:
+        """That of one file, unless it has been read already."""
+        suffix = path.suffix.lower()
+        if suffix == ".pdf":
+            raise UnreadableNotes(f"{path}: {_PDF}")
+        if suffix in CLAIMS:
+            raise UnreadableNotes(f"{path}: claims are for `lemmacheck check`")
+        if os.path.exists(path) and suffix not in NOTES:
+            raise UnreadableNotes(f"{path}: not a kind of notes that can be read ({', '.join(NOTES)})")
+        if _real(path) in self.seen:
+            return
         document = _Document(self, [path.parent])
         try:
-            if path.suffix.lower() in TEX and not self._is_main(path) and (main := self._main_file(path)):
+            if suffix in TEX and not self._is_main(path) and (main := self._main_file(path)):
                 document.borrow_preamble(main)
-            return list(passages(document.read(path)))
+            yield list(passages(document.read(path, self.declarations)))
         except TooLarge as error:
             raise UnreadableNotes(str(error)) from None
 
     def warn(self, site: Token, message: str) -> None:
         self.warnings.append(f"{site.file}:{site.line}: {message}")
 
+    def holds(self, path: Path) -> bool:
+        return _real(path).is_relative_to(_real(self.root))
+
     def text(self, path: Path) -> str:
-        if not path.resolve().is_relative_to(self.root.resolve()):
+        if not self.holds(path):
             raise UnreadableNotes(f"{path} lies outside {self.root}; allow it with --root")
         return _read(path)
 
@@ -84,29 +100,18 @@ class Course:
 
     def _main_file(self, chapter: Path) -> Path | None:
         """The nearest main file, preferring one that names the chapter."""
-        folders = [folder for folder in chapter.resolve().parents if folder.is_relative_to(self.root.resolve())]
+        folders = filter(self.holds, _real(chapter).parents)
         mains = [file for folder in folders for file in sorted(folder.glob("*.tex")) if self._is_main(file)]
         return min(mains, key=lambda main: chapter.stem not in self.text(main), default=None)
 
-    def tokens(self, path: Path) -> list[Token]:
+    def tokens(self, path: Path, declarations: Path | None) -> list[Token]:
         """The tokens of one file, with those of its declarations file put in their places."""
-        text, name = self.text(path), os.path.normpath(path)
-        self.seen.add(path.resolve())
-        if path.suffix.lower() == ".ipynb":
-            try:
-                tokens = notebook_tokens(text, name)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration):
-                raise UnreadableNotes(f"{path}: not a Jupyter notebook of format 4") from None
-        elif path.suffix.lower() in SUFFIXES[len(TEX) :]:
-            tokens = markdown_tokens(text, name)
-        else:
-            tokens = tokenize(
-                _VERBATIM.sub(lambda match: match["kept"] or " " + "\n" * match[0].count("\n"), text), name
-            )
+        tokens = _tokens(self.text(path), path)
+        self.seen.add(_real(path))
+        if declarations:  # named by the user, so it may lie anywhere
+            return _with_declarations(tokens, _read(declarations), str(declarations))
         beside = path.with_name(path.name + DECLARATIONS)
-        if self.declarations:
-            return _with_declarations(tokens, _read(self.declarations), str(self.declarations))
-        return _with_declarations(tokens, self.text(beside), str(beside)) if beside.exists() else tokens
+        return _with_declarations(tokens, self.text(beside), str(beside)) if os.path.exists(beside) else tokens
 
 
 class _Document:
@@ -116,10 +121,13 @@ class _Document:
         self.course, self.folders, self.warn = course, folders, course.warn
         self.expander = Expander(self.include, self.warn, dict(usual_macros()))
         self.open: list[Path] = []
-        self.includes = 0
+        self.includes = self.length = 0
 
-    def read(self, path: Path) -> list[Token]:
-        tokens = self.course.tokens(path)
+    def read(self, path: Path, declarations: Path | None = None) -> list[Token]:
+        tokens = self.course.tokens(path, declarations)
+        self.length += len(tokens)
+        if self.length > MAX_TOKENS:
+            raise TooLarge(f"{path}: a document with its includes may have at most {MAX_TOKENS:,} tokens")
         self.open.append(path)
         tokens = self.expander.expand(tokens)
         self.open.pop()
@@ -127,13 +135,11 @@ class _Document:
 
     def borrow_preamble(self, main: Path) -> None:
         self.folders.insert(0, main.parent)
-        preamble = self.course.text(main).partition("\\begin{document}")[0]
-        self.expander.expand(tokenize(preamble, str(main)))
+        self.expander.expand(_tokens(self.course.text(main).partition("\\begin{document}")[0], main))
 
     def include(self, name: str, suffix: str, site: Token) -> list[Token]:
         folders = [*self.folders, *(path.parent for path in reversed(self.open))]
-        root = self.course.root.resolve()
-        folders += [above for above in self.folders[0].resolve().parents if above.is_relative_to(root)]
+        folders += filter(self.course.holds, _real(self.folders[0]).parents)
         candidates = [folder / (name + ending) for folder in folders for ending in (suffix, "")]
         path = next((candidate for candidate in candidates if os.path.isfile(candidate)), None)
         self.includes += path is not None
@@ -154,8 +160,13 @@ class _Document:
 
 def course_root(path: Path) -> Path:
     """The git repository that holds `path`, or else its folder."""
-    folder = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
-    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+    folder = _real(path if os.path.isdir(path) else path.parent)
+    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), folder)
+
+
+def _real(path: Path) -> Path:
+    """With its links followed. `Path.resolve` would raise at a loop of them."""
+    return Path(os.path.realpath(path))
 
 
 def _read(path: Path) -> str:
@@ -170,27 +181,32 @@ def _read(path: Path) -> str:
     return text
 
 
-def _notes_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            name for name in folders if name[0] != "." and name not in ("node_modules", "_site", "_build")
-        ]
-        yield from (Path(parent, name) for name in names if name.lower().endswith(SUFFIXES))
+def _tokens(text: str, path: Path) -> list[Token]:
+    name, suffix = os.path.normpath(path), path.suffix.lower()
+    if suffix == ".ipynb":
+        try:
+            return notebook_tokens(text, name)
+        except json.JSONDecodeError as error:
+            raise UnreadableNotes(f"{path}:{error.lineno}: not a Jupyter notebook, nor JSON: {error.msg}") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration):
+            raise UnreadableNotes(f"{path}: not a Jupyter notebook of format 4") from None
+    if suffix in NOTES and suffix not in TEX:
+        return [] if text.rstrip().endswith(REPORT_MARK) else markdown_tokens(text, name)
+    return tokenize(_VERBATIM.sub(lambda match: match["kept"] or " " + "\n" * match[0].count("\n"), text), name)
 
 
 def _with_declarations(tokens: Sequence[Token], text: str, file: str) -> list[Token]:
     """Lines under `[line N]` act as comments typed above line N; those before any such mark hold throughout."""
-    waiting, line = [], 0
+    placed, line = [], 0
     for number, statement in enumerate(text.split("\n"), 1):
         statement = re.sub(r"^(?:%|<!--)?\s*lemmacheck\s*:|-->$", "", statement.strip()).strip()
         if mark := re.fullmatch(r"\[\s*line (\d{1,9})\s*\]\s*(?:#.*)?", statement):
             line = int(mark[1])
         elif statement and not statement.startswith("#"):
-            waiting.append((line, Token(DIRECTIVE + statement, file, number)))
-    waiting.sort(key=lambda entry: entry[0])
-    merged = []
+            placed.append((line, Token(DIRECTIVE + statement, file, number)))
+    waiting, merged = deque(sorted(placed, key=lambda entry: entry[0])), []
     for token in tokens:
         while waiting and waiting[0][0] <= token.line:
-            merged.append(waiting.pop(0)[1])
+            merged.append(waiting.popleft()[1])
         merged.append(token)
     return merged

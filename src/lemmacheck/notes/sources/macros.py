@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from lemmacheck.notes.sources.tokens import Stream, Token, TooLarge, spell, tokenize
+from lemmacheck.notes.sources.tokens import Stream, Token, TooLarge, WaryStream, spell, tokenize
 
 MAX_TOKENS_A_CALL = 50_000
 MAX_TOKENS_A_DOCUMENT = 2_000_000
@@ -59,7 +59,7 @@ class Expander:
     produced: int = 0
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
-        stream, output = Stream(tokens), []
+        stream, output = WaryStream(tokens), []
         floor, fuel = len(stream), 0  # Tokens above the floor came from the macro being expanded.
         while stream:
             typed = len(stream) <= floor
@@ -121,10 +121,18 @@ class Expander:
                 self.include(name.strip(), _PACKAGES[token.text], token)
             return []
         if token.text == "\\iffalse":
-            while stream and stream.pop().text not in ("\\fi", "\\else"):
-                pass
+            _skip_branch(stream)
             return []
         return [token]
+
+
+def _skip_branch(stream: Stream) -> None:
+    """Drop a conditional's first branch, with the conditionals inside it."""
+    depth = 1
+    while stream and depth:
+        text = stream.pop().text
+        depth += text.startswith("\\if") and text not in ("\\iff", "\\ifthenelse", "\\iftoggle")
+        depth -= text == "\\fi" or (text == "\\else" and depth == 1)
 
 
 def _bare_name(stream: Stream) -> str:

@@ -57,18 +57,19 @@ def notebook_tokens(text: str, file: str) -> list[Token]:
     strings = (
         (json.loads(literal), number)
         for number, line in enumerate(text.split("\n"), 1)
-        for literal in re.findall(r'"(?:[^"\\]|\\.)*"', line)
+        for literal in re.findall(r'"[^"\\]*(?:\\.[^"\\]*)*"', line)
     )
-    source, places = "", []
+    lines: list[str] = []
+    places: list[int] = []
     for cell in json.loads(text)["cells"]:
         if cell["cell_type"] == "markdown":
             for piece in [cell["source"]] if isinstance(cell["source"], str) else cell["source"]:
                 place = next(number for string, number in strings if string == piece)
-                places += [place] * (piece.count("\n") + (not piece.endswith("\n")))
-                source += piece if piece.endswith("\n") else piece + "\n"
+                lines += piece.replace("\0", " ").splitlines()
+                places += [place] * (len(lines) - len(places))
+            lines.append("")
             places += places[-1:] or [1]
-            source += "\n"
-    return [token._replace(line=places[token.line - 1]) for token in markdown_tokens(source, file)]
+    return [token._replace(line=places[token.line - 1]) for token in markdown_tokens("\n".join(lines), file)]
 
 
 @cache

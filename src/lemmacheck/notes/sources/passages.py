@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lemmacheck.notes.sources.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, TooLarge, spell
+from lemmacheck.notes.sources.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, WaryStream, spell
 
 MAX_FORMULA = 20_000  # tokens
-MAX_UNCLOSED = 300
 
 _DISPLAYS = {
     "equation", "align", "alignat", "flalign", "eqnarray", "gather", "multline", "displaymath", "math",
@@ -50,16 +49,13 @@ Passage = Words | Formula | Heading | Environment | Directive
 
 
 def passages(tokens: Sequence[Token]) -> Iterator[Passage]:
-    stream = Stream(tokens)
+    stream = WaryStream(tokens)
     words: list[str] = []
-    previous, unclosed = Token(""), 0
+    previous = Token("")
     while stream:
         token = stream.pop()
-        found = _passage(token, stream, starts_line=previous.line != token.line)
+        found = _passage(token, stream, starts_line=(previous.file, previous.line) != (token.file, token.line))
         if found is None:
-            unclosed += token.text in ("\\[", "\\(", "\\begin")
-            if unclosed > MAX_UNCLOSED:
-                raise TooLarge(f"{token.file}:{token.line}: over {MAX_UNCLOSED} formulas are never closed")
             words.append(_as_words(token, stream))
         else:
             yield Words("".join(words))
@@ -88,7 +84,7 @@ def _directive(token: Token) -> Directive:
     return Directive(token.saying(token.text.removeprefix(DIRECTIVE)))
 
 
-def _passage(token: Token, stream: Stream, starts_line: bool) -> Passage | None:
+def _passage(token: Token, stream: WaryStream, starts_line: bool) -> Passage | None:
     match token.text:
         case "$" if stream and stream.pending[-1].text == "$":
             stream.pop()
@@ -116,20 +112,7 @@ def _passage(token: Token, stream: Stream, starts_line: bool) -> Passage | None:
     return _directive(token) if token.text.startswith(DIRECTIVE) else None
 
 
-def _formula(stream: Stream, closer: list[str], display: bool) -> Formula | None:
+def _formula(stream: WaryStream, closer: list[str], display: bool) -> Formula | None:
     """Take a formula up to `closer`. One that is never closed costs only its opening sign."""
-    pending, depth = stream.pending, 0
-    for position in range(len(pending) - 1, max(len(pending) - MAX_FORMULA, -1), -1):
-        text = pending[position].text
-        if text in _HEADINGS or (text == PARAGRAPH and not display):
-            break
-        depth += (text == "{") - (text == "}")
-        start = position - len(closer) + 1
-        # A dollar inside braces opens a formula within \text; a double one closes even a broken display.
-        if text != closer[0] or start < 0 or (depth > 0 and closer == ["$"]):
-            continue
-        if [token.text for token in reversed(pending[start : position + 1])] == closer:
-            tokens = pending[:position:-1]
-            del pending[start:]
-            return Formula(tokens, display)
-    return None
+    tokens = stream.enclosed(tuple(closer), _HEADINGS if display else {*_HEADINGS, PARAGRAPH}, MAX_FORMULA)
+    return None if tokens is None else Formula(tokens, display)

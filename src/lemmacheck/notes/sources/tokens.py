@@ -1,13 +1,15 @@
 """TeX tokens that remember where they were typed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 PARAGRAPH = "\n\n"
 DIRECTIVE = "%lemmacheck:"
+MAX_ARGUMENT = 50_000  # tokens
+MAX_FRUITLESS = 3_000_000  # tokens passed over in looking for ends that never come
 
-_TOKEN = r"\\[a-zA-Z@]+|\\.|[a-zA-Z]+|[ \t]*\n\s*\n\s*|\s+|#+\d|."
+_TOKEN = r"\\[a-zA-Z@]+|\\.|[a-zA-Z]+|[ \t]*\n\s*\n\s*|\s+|#{1,16}\d|."
 _WITH_COMMENTS = re.compile(r"%[^\n]*(?:\n[ \t]*(?!\s))?|" + _TOKEN, re.DOTALL)
 _WITHOUT_COMMENTS = re.compile(DIRECTIVE + r"[^\0]*\0|" + _TOKEN, re.DOTALL)
 _DIRECTIVE = re.compile(r"%+\s*lemmacheck\s*:([^\n\0]*)")
@@ -110,3 +112,36 @@ class Stream:
     def accept_spaces(self) -> None:
         while self.pending and self.pending[-1].text == " ":
             self.pop()
+
+
+class WaryStream(Stream):
+    """A whole document, where what is never closed must cost only its opening sign, and not all that follows."""
+
+    fruitless = 0
+
+    def until(self, closer: str) -> list[Token]:
+        return self.enclosed((closer,)) or []
+
+    def enclosed(
+        self, closer: tuple[str, ...], stops: Container[str] = (), most: int = MAX_ARGUMENT
+    ) -> list[Token] | None:
+        """Take everything before the tokens `closer`, and drop those. If a stop comes first, take nothing."""
+        pending, depth = self.pending, 0
+        position = top = len(pending) - 1
+        # Only the end of a display closes within braces. A lone dollar there opens a formula inside \text.
+        is_firm = len(closer) > 1 or closer[0] in ("\\]", "\\)")
+        for position in range(top, max(top - most, -1), -1):
+            text = pending[position].text
+            if text == closer[0] and (is_firm or depth <= 0):
+                start = max(0, position - len(closer) + 1)
+                if tuple(token.text for token in reversed(pending[start : position + 1])) == closer:
+                    taken = pending[:position:-1]
+                    del pending[start:]
+                    return taken
+            if text in stops:
+                break
+            depth += (text == "{") - (text == "}")
+        self.fruitless += top - position
+        if self.fruitless > MAX_FRUITLESS:
+            raise TooLarge(f"{pending[-1].file}:{pending[-1].line}: too many braces and formulas are never closed")
+        return None
