@@ -36,21 +36,39 @@ _HOMES = {
 }
 
 
-def check(text: str, *, cases: int | None = None, seconds: float | None = None, seed: int = 0) -> Result:
-    """Hunt for a counterexample to claim text, and try for a proof."""
-    from lemmacheck.checking import Claim
+def check(
+    claim: str | Claim,
+    /,
+    *,
+    cases: int | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+    repairs: bool = False,
+    needs: bool = False,
+) -> Result:
+    """Hunt for a counterexample to a claim or its text, and try for a proof.
 
-    return Claim.from_text(text).check(cases=cases, seconds=seconds, seed=seed)
+    On request, a claim that fails gets `repairs`, and one that holds is told which hypotheses it `needs`.
+    """
+    from lemmacheck import checking
+
+    settings = checking.Settings(cases=cases, seconds=seconds, seed=seed)
+    result = checking.check(checking.Claim.from_text(claim) if isinstance(claim, str) else claim, settings)
+    if not (repairs if result.verdict.is_error else needs):
+        return result
+    from lemmacheck.explain import explain
+
+    return explain(result, settings, needs)
 
 
 def sharpen(
-    text: str, constant: str, *, cases: int | None = None, seconds: float | None = None, seed: int = 0
+    claim: str | Claim, constant: str, /, *, cases: int | None = None, seconds: float | None = None, seed: int = 0
 ) -> Result:
-    """Find the best value of a constant in which claim text is monotone. Raises ValueError if it is not."""
-    from lemmacheck import explain
-    from lemmacheck.checking import Claim, Settings
+    """Find the best value of a constant in which a claim is monotone. Raises ValueError if it is not."""
+    from lemmacheck import checking, explain
 
-    return explain.sharpen(Claim.from_text(text), constant, Settings(cases=cases, seconds=seconds, seed=seed))
+    settings = checking.Settings(cases=cases, seconds=seconds, seed=seed)
+    return explain.sharpen(checking.Claim.from_text(claim) if isinstance(claim, str) else claim, constant, settings)
 
 
 if not TYPE_CHECKING:

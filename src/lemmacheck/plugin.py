@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ import pytest
 from lemmacheck.discovery import holds_claims
 
 if TYPE_CHECKING:
-    from lemmacheck.checking import Claim
+    from lemmacheck.checking import Claim, Result, Settings
     from lemmacheck.checking.workers import Pool
 
 _POOL: pytest.StashKey[Pool] = pytest.StashKey()
@@ -94,7 +95,9 @@ class ClaimItem(pytest.Item):
         cache = getattr(self.config, "cache", None)
         settings = Settings(**_budget(self.config), store=cache and cache.mkdir("lemmacheck"))
         try:
-            [(_, result)] = check_on(self.config.stash[_POOL], [self.claim], settings)
+            [(_, result)] = check_on(
+                self.config.stash[_POOL], [self.claim], settings, then=partial(_mended, settings)
+            )
         except BaseException:  # such as another plugin's timeout: the next claim must not get this one's result
             self.config.stash[_POOL].close()
             raise
@@ -105,3 +108,12 @@ class ClaimItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, (self.claim.line or 1) - 1, self.name
+
+
+def _mended(settings: Settings, result: Result) -> Result:
+    """Only a failure is shown, so only a failure gets repairs."""
+    if result.as_expected:
+        return result
+    from lemmacheck.explain import explain
+
+    return explain(result, settings)
