@@ -108,6 +108,10 @@ def test_what_is_undefined_neither_fails_nor_passes(text):
         "z ~ normal(1); expect(sum(z[i] for i in range(2, 1))) == 0",
         "x ~ exponential(n); prob(sum(x[i] for i in range(1, n)) <= 2) >= 0",
         "a ~ gaussian(1, 4); y ~ beta_law(2, 3); prob(abs(y + 2) >= a * a) <= 0.6",
+        "z ~ normal(1); expect(sum(z[1] / 0 for i in range(0))) == 0",
+        "z ~ normal(2); expect(sum(z[i]**2 for i in range(3) if i < 2)) == 2",
+        "u ~ uniform(2); expect(abs(sum(sort(u)[i] for i in range(2)))) == 1",
+        "x ~ exponential(); expect(sqrt(x + 10)**2) == 11",
         "N ~ poisson(2); expect(0**N) == exp(-2)",
         "x ~ student(2, 3); expect(x[0] * x[1]) == 0",
         "z ~ normal(n); prob(any(z[i] > 0 for i in range(1, n))) == 1 - 2**(1 - n)",
@@ -116,6 +120,33 @@ def test_what_is_undefined_neither_fails_nor_passes(text):
 )
 def test_edges_of_the_routes(text):
     assert checked(text, cases=20).verdict.value == "survived"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "z ~ normal(); expect(sqrt(z + 10)**2) == 10",
+        "t: real(); z ~ normal(); prob(sqrt(z + t) >= 0) == 1",
+        "x ~ exponential(); expect(exp(log(100 - x))) == 99",
+        "u ~ uniform(); expect(log(u - 1e-12)) <= 0",
+        "z ~ normal(3); expect(log(1000 + sum(z**3))) <= log(1000)",
+    ],
+)
+def test_an_average_is_undefined_however_rarely_its_argument_is(text):
+    assert check(Claim.from_text(text), Settings(cases=50)).verdict.value == "ill-formed"
+
+
+@pytest.mark.parametrize(
+    ("event", "low", "high"),
+    [
+        ("y ~ beta_law(1 / 20, 1 / 20); prob(y + 2 >= a)", 0.9, 0.999),
+        ("y ~ beta_law(2000, 3000); prob(y >= a)", 0.5, 0.8),
+        ("N ~ poisson(2000); prob(N + a <= 2000)", 0.3, 0.6),
+    ],
+)
+def test_a_probability_is_sampled_where_quadrature_fails(event, low, high):
+    assert checked(f"a ~ normal(); {event} <= {high}", cases=20).verdict.value == "survived"
+    assert checked(f"a ~ normal(); {event} <= {low}").verdict.value == "refuted"
 
 
 def test_a_survivor_says_how_deep_it_looked():

@@ -55,3 +55,37 @@ def test_a_function_does_not_capture_the_index_that_it_is_given():
     outer, inner = goal.args[0], goal.args[0].args[1]
     assert set(inner.args[1].args) == {outer.args[0], inner.args[0]}
     assert outer.args[0] is not inner.args[0]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(expect((z[0] - t)**2) for t in z) == n + z @ z",
+        "expect(max(prob(w > t) for t in z)) >= 1 / 2",
+        "sum(t for t in z if prob(w > t) < 1 / 2) >= 0",
+        "R(t) = expect((z[0] - t)**2); R(w) == 1 + w**2",
+        "L(t) = (z[0] - t)**2; R(t) = expect(L(t)); R(w) == 1 + w**2",
+        "R(t) = expect((z[0] - t)**2); assume(R(w) <= 2); abs(w) <= 1",
+        "R(t) = expect((z[0] - t)**2, given=z[0] > 0); R(w) >= w",
+    ],
+)
+def test_a_draw_that_an_average_captures_is_not_treated_as_fixed(claim):
+    with pytest.raises(IllFormed, match="`t` stands for a random quantity"):
+        parse(f"z ~ normal(n); w ~ normal(); {claim}")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(expect((w - t)**2) for t in z) == 2 * n",
+        "sum((t - expect(t))**2 for t in z) == z @ z",
+        "R(t) = expect((z[0] - t)**2, given=t); R(w) == 1 + w**2",
+    ],
+)
+def test_a_draw_may_be_averaged_where_that_has_one_reading(claim):
+    assert parse(f"z ~ normal(n); w ~ normal(); {claim}").is_random
+
+
+def test_a_claim_with_an_average_is_random_even_if_it_declares_no_draw():
+    assert parse("x: real(); expect(x, given=x > 0) == x").is_random
+    assert not parse("x: real(); x == x").is_random

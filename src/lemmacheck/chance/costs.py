@@ -70,6 +70,11 @@ def samples(x: Node, counts: Counts, cases: int) -> int:
     return int(max(LEAST_SAMPLES, min(_BATCH_WORK / each.per_case, _MOST_ENTRIES / each.entries) / cases))
 
 
+def fits(event: Node, counts: Counts, cases: int) -> bool:
+    """Whether there is room to sample an event for a batch that was not planned with that in mind."""
+    return cases * LEAST_SAMPLES * one_sample(event, counts, True).entries <= 4 * _MOST_ENTRIES
+
+
 def curve_samples(y: Node, counts: Counts) -> int:
     """In each round."""
     return int(max(LEAST_SAMPLES, _BATCH_WORK / 4 / one_sample(y, counts, True).per_case))

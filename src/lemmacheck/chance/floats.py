@@ -88,6 +88,16 @@ def _estimate(ev: ChanceFloats, tree: Node) -> Estimate:
     return found
 
 
+def _attempt(ev: ChanceFloats, tree: Node) -> Array:
+    """A probability cannot diverge, so where its quadrature fails as a rule, a sample takes over."""
+    formula, average = tree.args
+    value: Array = ev(formula)
+    failed = np.isnan(value)
+    if average.op != "prob" or failed.mean() < 0.5 or not costs.fits(average.args[0], ev.counts, value.size):
+        return value
+    return np.where(failed, ev(average), value)
+
+
 def _quadratic_tail(ev: Floats, tree: Node) -> Array:
     A, b, t, closed = map(ev, tree.args)
     return quadratic.in_floats(A, b, t, closed, term_size(ev, tree.args[1]) + term_size(ev, tree.args[2]))
@@ -122,7 +132,7 @@ _RULES: dict[str, Rule] = {
     "prob": _average,
     "expect": _average,
     "observed": _observed,
-    "attempt": lambda ev, t: ev(t.args[0]),
+    "attempt": _attempt,
     "held_over": held,
     "quadratic_tail": _quadratic_tail,
     **dict.fromkeys(("<", "<=", "==", "<<"), _cautious),

@@ -21,7 +21,6 @@ from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.work import Work, estimate
 from lemmacheck.language import Node, Proposition, Undefined, plain, walk
-from lemmacheck.language.tree import AVERAGES
 
 LEVEL = 1e-9
 _SHARDS = 64  # a long search is cut into at most so many, and they share the level
@@ -71,7 +70,7 @@ class Chance(Meaning):
     def _as_written(self, cause: Undefined) -> Undefined:
         """A formula that a route brought in is undefined where the average that it stands for is."""
         written = self._written.nodes
-        owners = (tree for tree in written if tree.op in AVERAGES and cause.tree in {*walk(averaged(tree))})
+        owners = (tree for tree in written if tree.is_average and cause.tree in {*walk(averaged(tree))})
         if cause.tree in written or (owner := next(owners, None)) is None:
             return cause
         renamed = Undefined("it diverges, or what it averages is undefined")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from lemmacheck.language import sizes
+from lemmacheck.language.arithmetic import maximum, minimum
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import (
     axes,
@@ -96,7 +97,20 @@ def _subscript(key: Size | slice, length: Term) -> Term:
     ends = [
         count(end if end is not None else whole, "an index") for end, whole in ((key.start, 0), (key.stop, length))
     ]
-    return _slice(*(length + end if sizes.is_negative(end.node) else end for end in ends))
+    return _slice(*(_from_start(end, length) for end in ends))
+
+
+def _from_start(end: Term, length: Term) -> Term:
+    """A shape has to be known before any value is, so the form of an end decides whether it counts backwards."""
+    if sizes.is_negative(end.node):
+        return length + end
+    if (
+        sizes.is_integer_symbol(end.node)
+        and sizes.is_count(lo := end.node.domain.args[0])
+        and sizes.is_negative(lo)
+    ):
+        return end + length * minimum(maximum(-end, 0), 1)  # it is declared to take both signs
+    return end
 
 
 @primitive

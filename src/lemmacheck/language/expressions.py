@@ -1,31 +1,32 @@
-"""One expression of claim text, read with `ast` and built by the same functions that Python code calls."""
+"""One expression of claim text, built by the same functions that Python code calls."""
 
 from __future__ import annotations
 
 import ast
-import bisect
 import functools
 import inspect
 import itertools
 import operator
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from lemmacheck.language import binders, limits
+from lemmacheck.language.captures import Body, CapturedDraws
 from lemmacheck.language.domains import Domain
-from lemmacheck.language.errors import IllFormed, PastLimit, Spot, nearest
+from lemmacheck.language.errors import IllFormed, PastLimit, nearest
 from lemmacheck.language.logic import indicator, where
 from lemmacheck.language.registry import FUNCTIONS
-from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term
+from lemmacheck.language.source import Source
+from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term, wrap
 from lemmacheck.language.tokens import Token
-from lemmacheck.language.tree import unnamed
+from lemmacheck.language.tree import Node, unnamed
+
+__all__ = ["Reader", "Scope", "Source", "as_tree"]
 
 Scope = Mapping[str, Any]
 
-KEYWORDS = frozenset({"and", "or", "not", "for", "in", "if", "else"})
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -65,83 +66,11 @@ _SYNONYMS = {
 }
 
 
-class Source:
-    """The syntax tree of some tokens.
-
-    Python sees each name and number only as `_` and its position, so that `lambda` may be a name and a decimal
-    stays exact.
-    """
-
-    def __init__(self, text: str, tokens: list[Token]) -> None:
-        self.text, self.tokens = text, tokens
-        words = [t.text if t.kind == "sign" or t.text in KEYWORDS else f"_{i}" for i, t in enumerate(tokens)]
-        self._columns = [0, *itertools.accumulate(len(word) + 1 for word in words)]
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self.tree = ast.parse(" ".join(words), mode="eval").body
-        except SyntaxError as error:
-            raise self._syntax_error(error) from None
-        except (RecursionError, MemoryError):
-            raise self.too_deep() from None
-
-    def too_deep(self) -> IllFormed:
-        spot = Spot.within(self.text, self.tokens[0].start, self.tokens[-1].end)
-        return PastLimit(f"operations are nested more than {limits.DEPTH} deep", spot)
-
-    def _token_at(self, column: int) -> Token:
-        return self.tokens[min(bisect.bisect_right(self._columns, column), len(self.tokens)) - 1]
-
-    def _syntax_error(self, error: SyntaxError) -> IllFormed:
-        token, message = self._token_at((error.offset or 0) - 1), "this is not an expression"
-        for before, after in itertools.pairwise(self.tokens):
-            ends = before.text in (")", "]") or (before.kind != "sign" and before.text not in KEYWORDS)
-            if ends and after.kind != "sign" and after.text not in KEYWORDS:
-                token, message = after, "an operator such as `*` or `@` is missing here"
-                break
-            if after.text == "=" and before.text != "given":
-                token, message = after, "an equation is written with `==`"
-        return IllFormed(message, Spot.within(self.text, token.start, token.end))
-
-    def token(self, alias: str) -> Token:
-        return self.tokens[int(alias[1:])]
-
-    def ends(self, tree: ast.expr) -> tuple[Token, Token]:
-        return self._token_at(tree.col_offset), self._token_at((tree.end_col_offset or 1) - 1)
-
-    def spot(self, tree: ast.expr) -> Spot:
-        first, last = self.ends(tree)
-        return Spot.within(self.text, first.start, last.end)
-
-    def names_used_as_sizes(self) -> Iterator[str]:
-        for call in ast.walk(self.tree):
-            if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
-                function = FUNCTIONS.get(self.token(call.func.id).text)
-                for position, argument in enumerate(call.args):
-                    if function and _takes_size(function, position):
-                        yield from self._bare_names(argument)
-
-    def _bare_names(self, tree: ast.expr) -> list[str]:
-        called = {call.func for call in ast.walk(tree) if isinstance(call, ast.Call)}
-        tokens = [self.token(n.id) for n in ast.walk(tree) if isinstance(n, ast.Name) and n not in called]
-        return [token.text for token in tokens if token.kind == "name"]
-
-    def loop_names(self) -> set[str]:
-        loops = (tree for tree in ast.walk(self.tree) if isinstance(tree, ast.comprehension))
-        return {name for loop in loops for name in self._bare_names(loop.target)}
-
-
-def _takes_size(function: Callable[..., Any], position: int) -> bool:
-    parameters = list(_signature(function).parameters.values())
-    return bool(parameters) and parameters[min(position, len(parameters) - 1)].annotation == "Size"
-
-
-_signature = functools.cache(inspect.signature)
-
-
 class Reader:
     """Builds the terms and statements of one claim."""
 
     def __init__(self) -> None:
+        self.captured = CapturedDraws()
         self._steps = 0
         self._depth = 0
 
@@ -159,6 +88,12 @@ class Reader:
             raise
         finally:
             self._depth -= 1
+
+    def body(self, source: Source, tree: ast.expr, scope: Scope, names: Iterable[str]) -> Body:
+        """An expression, as a function of what some names stand for."""
+        return lambda values: as_tree(
+            self.read(source, tree, {**scope, **dict(zip(names, map(wrap, values), strict=True))})
+        )
 
     def _build(self, source: Source, tree: ast.expr, scope: Scope) -> Any:  # noqa: C901
         read = functools.partial(self.read, source, scope=scope)
@@ -205,29 +140,35 @@ class Reader:
     def _generate(
         self, source: Source, body: ast.expr, loops: list[ast.comprehension], scope: Scope
     ) -> Iterator[Any]:
-        if not loops:
-            yield self.read(source, body, scope)
-            return
-        loop, *inner = loops
-        if not isinstance(loop.target, ast.Name) or source.token(loop.target.id).kind != "name":
-            raise IllFormed("a loop runs over one name", source.spot(loop.target))
-        name = source.token(loop.target.id).text
-        # A loop's own symbol must not print as a name that its body can also see.
-        label = name + "_" if name in scope else name
-        for item in _items(label, self.read(source, loop.iter, scope)):
-            inside = {**scope, name: item}
+        """Yields once, with an open symbol for each loop."""
+        items: dict[str, Node] = {}
+
+        def read(tree: ast.expr) -> Any:
+            return wrap(self.captured.read(items, self.body(source, tree, scope, items)))
+
+        for loop in loops:
+            if not isinstance(loop.target, ast.Name) or source.token(loop.target.id).kind != "name":
+                raise IllFormed("a loop runs over one name", source.spot(loop.target))
+            name = source.token(loop.target.id).text
+            # A loop's own symbol must not print as a name that its body can also see.
+            item = _item(name + "_" if name in scope else name, self.read(source, loop.iter, scope))
+            scope, items[name] = {**scope, name: item}, item.node
             for condition in loop.ifs:
-                binders.only_if(self.read(source, condition, inside))
-            yield from self._generate(source, body, inner, inside)
+                binders.only_if(read(condition))
+        yield read(body)
 
 
-def _items(name: str, collection: Any) -> list[Term]:
+def as_tree(value: Any) -> Node:
+    return (value if isinstance(value, Statement) else term(value)).node
+
+
+def _item(name: str, collection: Any) -> Term:
     if isinstance(collection, binders.Range) or (isinstance(collection, Domain) and collection.symbol != "random"):
-        return [binders.bind(name, collection.node)]
+        return binders.bind(name, collection.node)
     array = term(collection)
     if not array.shape:
         raise IllFormed("a loop runs over a `range` or an array")
-    return [array[binders.bind("", binders.range(array.shape[0]).node)]]
+    return array[binders.bind("", binders.range(array.shape[0]).node)]
 
 
 def _chain(tree: ast.expr) -> tuple[list[ast.expr], list[str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from lemmacheck.language import sizes
 from lemmacheck.language.rewrite import substitute
 from lemmacheck.language.text import INFIX, UNBOUNDED, Binding, Printed, decimal
-from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Node, node, walk
+from lemmacheck.language.tree import CONDITIONAL, ONE, SYMBOLS, ZERO, Node, node, walk
 
 Rule = Callable[[Node], Printed]
 
@@ -249,9 +249,9 @@ def _norm(tree: Node) -> Printed:
     return fenced(r"\|", r"\|", after=f"_{{{below}}}" if below else "")(tree)
 
 
-def _conditional(symbol: str, own: int = 1, left: str = "(", right: str = ")") -> Rule:
+def _conditional(symbol: str, left: str = "(", right: str = ")") -> Rule:
     def rule(tree: Node) -> Printed:
-        args, known = (", ".join(map(to_latex, part)) for part in (tree.args[:own], tree.args[own:]))
+        args, known = (", ".join(map(to_latex, part)) for part in (tree.args[: CONDITIONAL[tree.op]], tree.given))
         return symbol + _bracket(rf"{args} \mid {known}", left, right), Binding.ATOM
 
     return rule
@@ -312,10 +312,10 @@ RULES: dict[str, Rule] = {
     "expect": fenced("[", "]", before=r"\mathbb{E}"),
     "var": function(r"\operatorname{Var}"),
     "cov": function(r"\operatorname{Cov}"),
-    **dict.fromkeys(("expect_given", "expect_on"), _conditional(r"\mathbb{E}", 1, "[", "]")),
+    **dict.fromkeys(("expect_given", "expect_on"), _conditional(r"\mathbb{E}", "[", "]")),
     "prob_given": _conditional(r"\mathbb{P}"),
     "var_given": _conditional(r"\operatorname{Var}"),
-    "cov_given": _conditional(r"\operatorname{Cov}", 2),
+    "cov_given": _conditional(r"\operatorname{Cov}"),
     "distributed": template(r"%s \sim %s", Binding.RELATION),
     "gaussian": lambda t: _applied(r"\mathcal{N}", *t.args[:2]),
     **dict.fromkeys(

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.language.arithmetic import inf, pi
-from lemmacheck.language.calculus.derivatives import refuse_capture
+from lemmacheck.language.captures import refuse_captured_variable
 from lemmacheck.language.domains import Domain, size
 from lemmacheck.language.errors import IllFormed, Spot
-from lemmacheck.language.expressions import KEYWORDS, Reader, Source
+from lemmacheck.language.expressions import Reader, as_tree
 from lemmacheck.language.proposition import Proposition
-from lemmacheck.language.terms import Statement, Term, named, statement, term, wrap
+from lemmacheck.language.source import KEYWORDS, Source
+from lemmacheck.language.terms import named, statement, wrap
 from lemmacheck.language.tokens import Token, statements
-from lemmacheck.language.tree import AVERAGES, Node, walk
+from lemmacheck.language.tree import Node
 
 EXPECTATIONS = ("refuted", "ill-formed", "inconclusive", "proved", "survived")
 _CONSTANTS = {"pi": pi, "π": pi, "inf": inf}
@@ -106,7 +107,6 @@ class _Parser:
         self.text, self.lines, self.reader = text, lines, reader
         self.symbols: list[Node] = []
         self.hypotheses: list[Node] = []
-        self.averaging_calls: set[Node] = set()  # of functions with random quantities of their own
         self.scope: dict[str, Any] = dict(_CONSTANTS)
         declared = {token.text for line in lines for token in line.names[: 1 if line.kind == "function" else None]}
         for line in lines:
@@ -119,7 +119,8 @@ class _Parser:
         for line in self.lines:
             try:
                 if line.kind == "claim":
-                    self._refuse_averaged_arguments(goal := statement(self._value(line)).node)
+                    goal = statement(self._value(line)).node
+                    self.reader.captured.refuse_if_random([*self.hypotheses, goal])
                     return Proposition.of(goal, self.hypotheses, self.symbols)
                 self._take(line)
             except IllFormed as error:
@@ -129,15 +130,6 @@ class _Parser:
                 raise line.source.too_deep() from None
         raise AssertionError("the last line is the claim")
 
-    def _refuse_averaged_arguments(self, goal: Node) -> None:
-        """After `R(t) = expect((z - t)**2)`, a random `w` in `R(w)` is averaged too. Refuse to treat it as not."""
-        places = [goal] if goal.is_random else [tree.args[0] for tree in walk(goal) if tree.op in AVERAGES]
-        for call in (tree for tree in walk(*places) if tree in self.averaging_calls):
-            raise IllFormed(
-                f"`{call.data}` averages over its random argument too; "
-                "to hold the argument fixed, write the average out with `given=`"
-            )
-
     def _value(self, line: Line) -> Any:
         return self.reader.read(line.source, line.source.tree, self.scope)
 
@@ -146,7 +138,7 @@ class _Parser:
             value = self._value(line)
             self.hypotheses += [statement(part).node for part in (value if isinstance(value, list) else [value])]
         elif line.kind == "define":
-            self._introduce(line.names[0], wrap(named(line.names[0].text, _tree(self._value(line)))))
+            self._introduce(line.names[0], wrap(named(line.names[0].text, as_tree(self._value(line)))))
         elif line.kind == "function":
             self._introduce(line.names[0], self._function(line))
         else:
@@ -171,27 +163,16 @@ class _Parser:
         name, *parameters = (token.text for token in line.names)
         scope = dict(self.scope)  # a function sees only what came before it, so it cannot call itself
 
-        mentioned = (scope.get(token.text) for token in line.source.tokens if token.text not in parameters)
-        has_randoms = any(isinstance(value, Term) and value.node.is_random for value in mentioned)
-
-        def read(args: list[Node]) -> Node:
-            inside = scope | dict(zip(parameters, map(wrap, args), strict=True))
-            return _tree(self.reader.read(line.source, line.source.tree, inside))
+        if len(set(parameters)) < len(parameters):
+            raise IllFormed(f"`{name}` has two parameters with one name")
+        read = self.reader.body(line.source, line.source.tree, scope, parameters)
 
         def call(*values: Any) -> Any:
             if len(values) != len(parameters):
                 raise IllFormed(f"the arguments do not fit `{name}({', '.join(parameters)})`")
-            args = [_tree(value) for value in values]
-            body = read(args)
-            refuse_capture(body, args, read)
-            result = named(name, body, *args)
-            averaged = set(walk(*(tree for tree in walk(body) if tree.op in AVERAGES))) if has_randoms else set()
-            if any(arg.is_random and arg in averaged for arg in args):
-                self.averaging_calls.add(result)
-            return wrap(result)
+            args = [as_tree(value) for value in values]
+            body = self.reader.captured.read(dict(zip(parameters, args, strict=True)), read)
+            refuse_captured_variable(body, args, read)
+            return wrap(named(name, body, *args))
 
         return call
-
-
-def _tree(value: Any) -> Node:
-    return (value if isinstance(value, Statement) else term(value)).node

@@ -55,6 +55,11 @@ class Proposition:
         return tuple(symbol for symbol in self.symbols if symbol.op == "random")
 
     @cached_property
+    def is_random(self) -> bool:
+        """Whether it declares a random quantity or takes an average, and so needs `chance` to give it a meaning."""
+        return any(tree.op == "random" or tree.is_average for tree in self.nodes)
+
+    @cached_property
     def nodes(self) -> tuple[Node, ...]:
         """Every distinct node, arguments first."""
         return tuple(walk(*self.symbols, *self.hypotheses, self.goal))

@@ -163,12 +163,27 @@ def _multiply(a: Polynomial, b: Polynomial) -> Polynomial:
 
 
 def _never_negative(terms: Polynomial) -> bool:
-    def at_least_one(atom: Node) -> bool:
-        # The start of a range bounds its values only if the step is upward.
-        return is_integer_symbol(atom) and all((constant(end) or 0) >= 1 for end in atom.domain.args[::2])
+    """By the bounds of its symbols, last first: a + s * b is at least a + lo * b wherever b is not negative."""
+    symbols = {atom for atoms in terms for atom in atoms}
+    if not symbols:
+        return terms.get((), 0) >= 0
+    last = max(symbols, key=lambda symbol: (len(symbol.free), symbol.digest))
+    rest = {atoms: c for atoms, c in terms.items() if last not in atoms}
+    slope = {atoms[: (k := atoms.index(last))] + atoms[k + 1 :]: c for atoms, c in terms.items() if last in atoms}
+    return any(
+        _never_negative(_add({}, slope, side)) and _never_negative(_add(rest, _multiply(polynomial(end), slope)))
+        for side, end in _bounds(last)
+    )
 
-    growing = all(c > 0 and all(map(at_least_one, atoms)) for atoms, c in terms.items() if atoms)
-    return growing and sum(terms.values()) >= 0
+
+def _bounds(atom: Node) -> list[tuple[int, Node]]:
+    """The lower bound of an integer symbol after a 1, and its upper bound after a -1, where those are counts."""
+    if not is_integer_symbol(atom):
+        return []
+    lo, hi, *step = atom.domain.args
+    if step and (constant(step[0]) or 0) < 1:
+        return []
+    return [(side, end) for side, end in ((1, lo), (-1, node("-", (hi, ONE)) if step else hi)) if is_count(end)]
 
 
 def _written(terms: Polynomial) -> Node:
@@ -193,10 +208,22 @@ def combine(op: str, *counts: Node) -> Node:
     return normal(node(op, counts))
 
 
+def at_most(a: Node, b: Node) -> bool:
+    """Whether the domains of their symbols show that one count never exceeds another."""
+    return _never_negative(_add(polynomial(b), polynomial(a), -1))
+
+
 def is_negative(tree: Node) -> bool:
-    """Whether a count is written with minus signs alone, as `-1` and `-k` are."""
-    terms = polynomial(tree)
-    return bool(terms) and all(c < 0 for c in terms.values())
+    """Whether a count is below 0, or is written with minus signs alone, as `-k` is, and may be."""
+    if at_most(ZERO, tree):
+        return False
+    return all(c < 0 for c in polynomial(tree).values()) or at_most(tree, number(-1))
+
+
+def is_whole(tree: Node) -> bool:
+    """Whether a tree is a polynomial in integer symbols with whole coefficients."""
+    terms = polynomial(tree).items() if is_count(tree) else None
+    return terms is not None and all(c.denominator == 1 and all(map(is_integer_symbol, s)) for s, c in terms)
 
 
 SIZE_DOMAIN = node("integer", (ONE, INF))

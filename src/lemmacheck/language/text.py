@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 
-from lemmacheck.language.tree import INF, ONE, SYMBOLS, ZERO, Node, node
+from lemmacheck.language.tree import CONDITIONAL, INF, ONE, SYMBOLS, ZERO, Node, node
 
 
 class Binding(IntEnum):
@@ -96,9 +96,8 @@ def _extreme(tree: Node) -> Printed:
 
 
 def _conditional(tree: Node) -> Printed:
-    own = 1 + (tree.op == "cov_given")
-    args, known = (", ".join(map(to_text, part)) for part in (tree.args[:own], tree.args[own:]))
-    given = known if len(tree.args) == own + 1 else f"[{known}]"
+    args, known = (", ".join(map(to_text, part)) for part in (tree.args[: CONDITIONAL[tree.op]], tree.given))
+    given = known if len(tree.given) == 1 else f"[{known}]"
     return f"{tree.op.partition('_')[0]}({args}, given={given})", Binding.ATOM
 
 
@@ -126,7 +125,7 @@ RULES: dict[str, Callable[[Node], Printed]] = {
     "block": lambda t: (f"block({_list(t)[0]})", Binding.ATOM),
     "range": _range,
     **dict.fromkeys(("anylaw", "iid"), lambda t: call(t.op, *t.args[:-1])),
-    **dict.fromkeys(("expect_given", "expect_on", "var_given", "cov_given", "prob_given"), _conditional),
+    **dict.fromkeys(CONDITIONAL, _conditional),
     "maximum": _extreme,
     "minimum": _extreme,
 }

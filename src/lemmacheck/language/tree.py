@@ -13,7 +13,9 @@ from lemmacheck.language.errors import PastLimit
 
 # A symbol's only argument is its domain or law, so a tree carries all that is known about it.
 SYMBOLS = frozenset({"variable", "random", "bound"})
-AVERAGES = {"prob", "expect", "var", "cov", "distributed"}
+AVERAGES = frozenset({"prob", "expect", "var", "cov", "distributed"})
+# Averages with `given=`, and how many of their arguments come before what is given.
+CONDITIONAL = {"expect_given": 1, "expect_on": 1, "var_given": 1, "cov_given": 2, "prob_given": 1}
 
 
 class Node:
@@ -45,6 +47,15 @@ class Node:
     @property
     def is_random(self) -> bool:
         return any(symbol.op == "random" for symbol in self.free)
+
+    @property
+    def is_average(self) -> bool:
+        return self.op in AVERAGES or self.op in CONDITIONAL
+
+    @property
+    def given(self) -> tuple[Node, ...]:
+        """What an average is conditioned on: some quantities, one event, or nothing."""
+        return self.args[CONDITIONAL.get(self.op, len(self.args)) :]
 
     @property
     def is_binder(self) -> bool:
@@ -90,7 +101,7 @@ def _free_symbols(tree: Node) -> frozenset[Node]:
         return free | {tree}
     if tree.is_binder:
         return free - {tree.args[0]}
-    if tree.op in AVERAGES:
+    if tree.is_average and all(known.truth for known in tree.given):  # given a quantity, it is still random
         return frozenset(symbol for symbol in free if symbol.op != "random")
     return free
 

@@ -146,7 +146,7 @@ def _weighted(mass: Operand, value: Node) -> Node:
 def _extreme(x: Node) -> Term:
     """A function of the largest of some entries, or of another order statistic."""
     for part in walk(x):
-        if part.is_random and (found := order_statistic(part)):
+        if part.is_random and part.free <= x.free and (found := order_statistic(part)):  # not one for each round
             interval, density = found
             at = bound(interval.node, x)
             if not (rest := replace(x, {part: at.node})).is_random:

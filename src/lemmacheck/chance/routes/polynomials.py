@@ -16,8 +16,9 @@ from lemmacheck import math as m
 from lemmacheck.chance.routes.contraction import Factor, NoRoute, contract, total
 from lemmacheck.chance.trees import bound, over, provided, replace
 from lemmacheck.language import IllFormed, Node, Term, apply, number, sizes, walk
+from lemmacheck.language.definedness import is_defined
 from lemmacheck.language.terms import term
-from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
+from lemmacheck.language.tree import ONE, ZERO
 
 Monomial = tuple[Factor, ...]
 Polynomial = dict[Monomial, Fraction]
@@ -157,19 +158,15 @@ def _selection(tree: Node) -> list[tuple[Node, list[int]]]:
     return [(x, indices), *selectors]
 
 
+def _only_if(condition: Node, x: Node) -> Node:
+    """A factor that need be defined only where a condition holds."""
+    return x if is_defined(x) else apply("where", condition, x, ZERO)
+
+
 def _filtered(condition: Node, polynomial: Polynomial) -> Polynomial:
-    """A polynomial where a condition holds, and else 0. Its scalars need be defined only there."""
-
-    def kept(x: Node, indices: tuple[int, ...]) -> Factor:
-        plainly_defined = x.op in (*SYMBOLS, "ones") or (
-            x.op == "index" and all(k.op == "bound" for k in x.args[1:])
-        )
-        if x.shape and not plainly_defined:
-            raise NoRoute
-        return (x if plainly_defined else apply("where", condition, x, ZERO)), indices
-
+    """A polynomial where a condition holds, and else 0."""
     flag = apply("where", condition, ONE, ZERO), ()
-    return {(flag, *itertools.starmap(kept, key)): c for key, c in polynomial.items()}
+    return {(flag, *((_only_if(condition, x), own) for x, own in key)): c for key, c in polynomial.items()}
 
 
 def _by_rounds(index: Node, body: Polynomial, axes: int, may_be_reversed: bool) -> Polynomial:
@@ -181,7 +178,7 @@ def _by_rounds(index: Node, body: Polynomial, axes: int, may_be_reversed: bool) 
     def stacked(x: Node, indices: tuple[int, ...]) -> Factor:
         moved = tuple(i + 1 for i in indices)
         if index not in x.free:
-            return x, moved
+            return x if sizes.at_most(ONE, length.node) else _only_if(apply("<", ZERO, length.node), x), moved
         try:
             return over("stack", own, replace(x, {index: own.node})), (0, *moved)
         except IllFormed:  # its shape changes from round to round
@@ -227,6 +224,6 @@ def guarded(value: Term, polynomial: Polynomial) -> Term:
     """A factor that has dropped out may still leave the whole undefined."""
     kept = set(walk(value.node))
     for x in dict.fromkeys(x for key in polynomial for x, _ in key):
-        if x not in kept and x.op not in (*SYMBOLS, "ones", "eye"):
+        if x not in kept and not is_defined(x):
             value = provided(value, Term(x))
     return value

@@ -22,7 +22,8 @@ def _by_tails(lower: Callable[..., Any], upper: Callable[..., Any]) -> Callable[
         score, *arrays = np.broadcast_arrays(score, *given)
         x = np.empty(score.shape)
         for function, chosen in ((lower, score < 0), (upper, ~(score < 0))):
-            x[chosen] = function(*(array[chosen] for array in arrays), special.ndtr(-np.abs(score[chosen])))
+            tail = np.maximum(special.ndtr(-np.abs(score[chosen])), 1e-300)  # at 0 it might leave the support
+            x[chosen] = function(*(array[chosen] for array in arrays), tail)
         return x
 
     return quantile

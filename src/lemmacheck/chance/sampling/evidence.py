@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, reduce
 from typing import Any, NoReturn
 
@@ -18,9 +19,9 @@ from lemmacheck.chance.costs import OWN_OPERATIONS
 from lemmacheck.chance.laws import law
 from lemmacheck.chance.sampling import importance
 from lemmacheck.chance.sampling.confidence import interval
-from lemmacheck.chance.sampling.draws import at_scores, outcomes
+from lemmacheck.chance.sampling.draws import at_scores, noise, outcomes
 from lemmacheck.chance.sampling.estimates import summary
-from lemmacheck.chance.sampling.growth import Growth, is_defined
+from lemmacheck.chance.sampling.growth import Growth, is_almost_surely_defined
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Exact, Floats, Undecided
 from lemmacheck.evaluate.exact.values import entrywise
@@ -33,6 +34,7 @@ _ROUNDING = 1e-9  # the least radius, relative to the value
 _SAFETY = 1e3  # times the change that rounding anew makes
 _TINY = 1e-300
 _AUDITED = 32
+_PROBES, _PROBED_IN_BALLS = 512, 6
 
 
 def _refuse(ev: Floats, tree: Node) -> NoReturn:
@@ -55,12 +57,22 @@ class _Sampler(Floats):
         return super().__call__(tree)
 
 
+def _are_lost(ev: Floats, x: Node) -> Array:
+    lost: Array = reduce(np.logical_or, (_is_lost(symbol, ev(symbol)) for symbol in randoms(x)))
+    return lost
+
+
 def _is_lost(symbol: Node, draws: Array) -> Array:
     """The samples in which a continuous draw has rounded to an end of its support, and is no longer known."""
     known = law(symbol)
     lost = (np.abs(draws) < _TINY) | np.isinf(draws) | (draws == 1) & (term(known.support[1]).node is ONE)
     result: Array = lost.any(tuple(range(len(symbol.shape)))) & (not known.integer)
     return result
+
+
+def _undefined(values: Array, lost: Array) -> Array:
+    """The numbers of the samples in which the draws are known and floats give no value."""
+    return np.flatnonzero((np.isnan(values) & ~lost).reshape(-1, values.shape[-2]).any(0))
 
 
 def _unrounded(symbol: Node, draw: Array) -> Array:
@@ -76,6 +88,8 @@ class Evidence:
         self._middle = cache(self._converted)
         self._radii: dict[Node, Array] = {}  # of the fixed parts that are known less well than floats can hold
         self._audits: list[tuple[dict[Node, Array], Array, Array]] = []
+        if not is_almost_surely_defined(x):
+            self._probe(min(_PROBES, chunks[0]))
         pilot = min(_PILOT, 4 * chunks[0])
         self._proposal = importance.adapted(_Sampler(ev, self._middle), x, rng, pilot) if x.truth else None
         values, self._low, self._high = (
@@ -100,6 +114,17 @@ class Evidence:
         floats.by_terms, floats.jitter = True, jitter  # what is left when large terms cancel is no clear margin
         return floats
 
+    def _probe(self, samples: int) -> None:
+        """Raises Undefined if that is so on a ball of draws far out, where no fair sample would ever look."""
+        floats, x = self._floats(), self.x
+        stretch = np.exp(samples / np.arange(samples, 0, -1))[:, None]  # half are below 8, the last is astronomic
+        scores = noise(floats, x, self.rng, samples) * stretch
+        far = at_scores(floats, x, scores)
+        suspects = _undefined(outcomes(far, x, scores), _are_lost(far, x))
+        for k in suspects[:: 1 + len(suspects) // _PROBED_IN_BALLS]:
+            with suppress(Undecided, OverflowError):  # floats may only have overflowed
+                self._in_balls(self._draws(far, k))
+
     def _chunk(self, samples: int) -> tuple[Array, Array, Array]:
         """Each weighted sample, and bounds on it."""
         x = self.x
@@ -115,10 +140,10 @@ class Evidence:
             ends = self._floats(), self._floats()
             ends[0].memo[part], ends[1].memo[part] = self._middle(part) - reach, self._middle(part) + reach
             radius += 1.5 * np.maximum(*map(change, ends))
-        lost = reduce(np.logical_or, (_is_lost(symbol, drawn.ev(symbol)) for symbol in randoms(x)))
+        lost = _are_lost(drawn.ev, x)
         radius = np.where(lost, np.inf, radius)
-        for k in np.flatnonzero((np.isnan(value) & ~lost).reshape(-1, samples).any(0))[:1]:
-            self._in_balls(self._draws(drawn, k))  # raises Undefined if that is so on a whole ball of draws
+        for k in _undefined(value, lost)[:1]:
+            self._in_balls(self._draws(drawn.ev, k))  # raises Undefined if that is so on a whole ball of draws
         if not x.truth and not np.isfinite(radius).all():
             raise Undecided
         low, high = value - np.fmin(radius, np.inf), value + np.fmin(radius, np.inf)
@@ -128,11 +153,11 @@ class Evidence:
         if not self._audits:
             influence = np.abs(low * weights).reshape(-1, samples).max(0)
             for k in {*np.argsort(influence)[-_AUDITED:], *range(_AUDITED // 2)}:
-                self._audits.append((self._draws(drawn, k), low[..., k, :], high[..., k, :]))
+                self._audits.append((self._draws(drawn.ev, k), low[..., k, :], high[..., k, :]))
         return value * weights, low * weights * (1 - _ROUNDING * x.truth), high * weights
 
-    def _draws(self, sample: importance.Sample, k: int) -> dict[Node, Array]:
-        return {symbol: sample.ev(symbol)[..., k, :] for symbol in randoms(self.x)}
+    def _draws(self, sample: Floats, k: int) -> dict[Node, Array]:
+        return {symbol: sample(symbol)[..., k, :] for symbol in randoms(self.x)}
 
     def _in_balls(self, draws: dict[Node, Array]) -> Any:
         if any(np.isnan(draw).any() for draw in draws.values()):
@@ -159,7 +184,7 @@ class Evidence:
     def bounds(self) -> tuple[Array, Array]:
         """The average lies between these, but for the error level. Raises Undecided if no test would be valid."""
         x, samples = self.x, self._low.shape[-2]
-        if not is_defined(x):
+        if not is_almost_surely_defined(x):
             raise Undecided
         if x.truth:
             least, most, slack = 0.0, importance.heaviest(self._proposal), 0.0

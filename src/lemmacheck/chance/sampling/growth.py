@@ -46,7 +46,7 @@ class Bound(NamedTuple):
     power: float = 0.0
 
 
-def is_defined(x: Node) -> bool:
+def is_almost_surely_defined(x: Node) -> bool:
     """Whether a tree shows that it is undefined with probability 0. A sample could miss the rest."""
 
     def is_total(part: Node) -> bool:
@@ -54,7 +54,7 @@ def is_defined(x: Node) -> bool:
             return False
         if part.op == "**" and not facts.is_nonnegative(part.args[1]) and may_rest_at_zero(part.args[0]):
             return False
-        if part.op in ("sqrt", "log", "lgamma") or (part.op == "**" and not _is_whole(part.args[1])):
+        if part.op in ("sqrt", "log", "lgamma") or (part.op == "**" and not sizes.is_whole(part.args[1])):
             return facts.is_nonnegative(part.args[0])
         if part.op in ("logm", "powm", "sqrtm", "logdet"):
             return facts.is_psd(part.args[0])
@@ -66,11 +66,6 @@ def is_defined(x: Node) -> bool:
         return any(steps) and not (is_positive(y) and len(y.shape) < 2)
 
     return all(is_total(part) for part in walk(x) if part.is_random)
-
-
-def _is_whole(tree: Node) -> bool:
-    value = sizes.constant(tree)
-    return value.denominator == 1 if value is not None else sizes.is_integer_symbol(tree)
 
 
 class Growth:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from lemmacheck.language import sizes
 from lemmacheck.language.arrays import diag, eye, outer, zeros
 from lemmacheck.language.calculus.forms import degrees, fresh, loop, product, provided, replaced, times, transposed
 from lemmacheck.language.calculus.pullback import pullback
+from lemmacheck.language.definedness import is_defined
 from lemmacheck.language.domains import MIRRORED
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import abbreviation, axes, describe, public
@@ -15,27 +15,13 @@ from lemmacheck.language.rewrite import plain, substitute
 from lemmacheck.language.terms import Operand, Term, apply, term
 from lemmacheck.language.tree import Node, node, unnamed, walk
 
-_DERIVATIVES = ("grad", "jacobian", "hessian")
-_AT = "`grad(f, x, y)` is the gradient in x at the point y"
-# Operations that are defined everywhere, and so need no guard.
-_TOTAL = frozenset(
-    {"number", "pi", "+", "-", "*", "neg", "@", "T", "sum", "trace", "diag", "outer", "eye", "ones", "zeros"}
-    | {"exp", "sin", "cos", "softmax", "stack", "kron", "vec", "det"}
-)
+DERIVATIVES = ("grad", "jacobian", "hessian")
+AT_A_POINT = "`grad(f, x, y)` is the gradient in x at the point y"
 
 
 def _guarded(derivative: Term, f: Term) -> Term:
     """A derivative, undefined where the function is."""
-    return derivative if _is_total(f.node) else provided(derivative, f)
-
-
-def _is_total(tree: Node) -> bool:
-    if tree.op in ("/", "**"):
-        k = sizes.constant(tree.args[1])
-        return k is not None and k > 0 and k.denominator == 1 and _is_total(tree.args[0])
-    if tree.op == "norm":
-        return len(tree.args) == 1 and _is_total(tree.args[0])
-    return tree.op in ("variable", "bound", "random") or (tree.op in _TOTAL and all(map(_is_total, tree.args)))
+    return derivative if is_defined(f.node) else provided(derivative, f)
 
 
 def derivative(f: Term, x: Term) -> Term:
@@ -80,7 +66,7 @@ def _declare(name: str, order: int) -> Callable[..., Term]:
     def body(f: Term, x: Term, at: Term | None = None) -> Term:
         symbol = unnamed(x.node)
         if symbol.op not in ("variable", "bound") or symbol.domain.op in ("integer", "range"):
-            raise IllFormed(f"`{name}` is taken in a declared real variable, and `{x}` is not one; {_AT}")
+            raise IllFormed(f"`{name}` is taken in a declared real variable, and `{x}` is not one; {AT_A_POINT}")
         if name != "jacobian":
             axes(f, 0, f"`{name}` needs a scalar (`jacobian` takes an array)")
         member = symbol.domain
@@ -127,18 +113,6 @@ def jacobian(g: Operand, x: Operand, at: Operand | None = None) -> Term:
 def hessian(f: Operand, x: Operand, at: Operand | None = None) -> Term:
     """The second derivatives of a scalar."""
     return _hessian(f, x, at)
-
-
-def refuse_capture(body: Node, args: list[Node], read: Callable[[list[Node]], Node]) -> None:
-    """Refuse `g(y)` after `g(x) = grad(x * y, x)`, which would differentiate the other y too."""
-    variables = {unnamed(part.args[1]) for part in walk(body) if part.op in _DERIVATIVES}
-    for position, arg in enumerate(map(unnamed, args)):
-        if arg in variables:
-            twin = fresh(arg.domain, Term(body)).node
-            apart = walk(read([*args[:position], twin, *args[position + 1 :]]))
-            derivatives = (part for part in apart if part.op in _DERIVATIVES)
-            if any(unnamed(part.args[1]) is twin and arg in part.args[0].free for part in derivatives):
-                raise IllFormed(f"`{Term(arg)}` would be both the variable of a derivative and fixed in it; {_AT}")
 
 
 # What else authors mean by the gradient in a matrix with tied entries, from the gradient G with free entries.

@@ -14,7 +14,7 @@ from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import DEFINITIONS, abbreviation, definition
 from lemmacheck.language.rewrite import substitute
 from lemmacheck.language.terms import BUILDERS, Operand, Term, term
-from lemmacheck.language.tree import AVERAGES, ONE, SYMBOLS, Node, node, walk
+from lemmacheck.language.tree import ONE, SYMBOLS, Node, node, walk
 
 # A value that is undefined wherever its guard is.
 provided: Callable[[Operand, Operand], Term] = abbreviation(
@@ -77,7 +77,7 @@ def loop(op: str, length: Term, body: Callable[[Term], Term], *context: Term) ->
 
 def replaced(f: Term, x: Term, value: Term) -> Term:
     """f at another value of x. A symbol whose bounds mention x stays the symbol that it is."""
-    if value.node.is_random and any(tree.op in AVERAGES and x.node in tree.free for tree in walk(f.node)):
+    if value.node.is_random and any(tree.is_average and x.node in tree.free for tree in walk(f.node)):
         raise IllFormed(f"a random value for `{x}` would fall under an average; hold it fixed with `given=`")
     return Term(substitute(f.node, {symbol: symbol for symbol in f.node.free} | {x.node: value.node}))
 

@@ -9,8 +9,8 @@ import functools
 from dataclasses import dataclass, replace
 
 from lemmacheck.language import Node, Proposition, apply, number, sizes, substitute
+from lemmacheck.language.definedness import is_defined
 from lemmacheck.language.tree import ONE, ZERO, node
-from lemmacheck.prove.kernel.definedness import is_defined
 from lemmacheck.prove.kernel.network import Unsupported, minus
 
 _UNROLLED = 16

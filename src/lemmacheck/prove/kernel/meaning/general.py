@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes, walk
+from lemmacheck.language.definedness import evaluated, is_defined
 from lemmacheck.language.domains import integer, vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Shape
 from lemmacheck.prove.kernel.algebra import Poly, count, identity, join, labelled, matmul
-from lemmacheck.prove.kernel.definedness import evaluated, is_defined
 from lemmacheck.prove.kernel.meaning import functions, linear
 from lemmacheck.prove.kernel.meaning.distributions import ARBITRARY, random_atom
 from lemmacheck.prove.kernel.meaning.laws import LAWS
@@ -81,7 +81,7 @@ class General(Meaning):
             if hypothesis.is_random and all(s.domain.op in ARBITRARY for s in self.sources(hypothesis)):
                 self.assume(hypothesis, "a hypothesis")
         # A conditional mean is a function of the inner copy, so the goal is about that, and assumes nothing of it.
-        conditional = sequent.goal.is_random and any(tree.op.endswith("_given") for tree in walk(sequent.goal))
+        conditional = sequent.goal.is_random and any(tree.given for tree in walk(sequent.goal))
         self.place = Place(certain=not conditional, averaged=conditional)
         goals = self.goals(sequent.goal)
         relate_atoms(self)

@@ -95,7 +95,7 @@ class Meaning:
                 self.assume_nonzero(self.differences(*args)[0][0])
             elif op in COMPARISONS:
                 entries, scope = self.differences(*args)
-                whole = op == "<" and all(map(_is_whole, args))
+                whole = op == "<" and all(map(sizes.is_whole, args))
                 for entry in entries:
                     self.theory.assume(entry - int(whole), ">=" if whole else COMPARISONS[op], reason, scope)
                 if not any(side.shape for side in args) and any(tree.op == "exp" for tree in walk(*args)):
@@ -112,10 +112,3 @@ class Meaning:
         reciprocal(self.theory, p)
         self.theory.assume(p * p, ">", "a hypothesis")
         self.theory.assume(absolute(self.theory, p), ">", "a hypothesis")
-
-
-def _is_whole(tree: Node) -> bool:
-    if not sizes.is_count(tree):
-        return False
-    terms = sizes.polynomial(tree)
-    return all(c.denominator == 1 and all(map(sizes.is_integer_symbol, atoms)) for atoms, c in terms.items())
