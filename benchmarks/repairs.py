@@ -92,7 +92,7 @@ def main(kind: str, seed: int = 0, count: int = 100) -> None:
         if not (result := check(Claim.from_text(wrong), SETTINGS)).verdict.is_error:
             continue
         start = time.process_time()
-        offered = repairs(result, SETTINGS)
+        offered = [repair.claim.text for repair in repairs(result, SETTINGS)]
         seconds = time.process_time() - start
         with np.errstate(all="ignore"):
             hits = [is_equivalent(repair, right) for repair in offered]

@@ -10,7 +10,6 @@ import pytest
 
 from lemmacheck.checking import cluster
 from lemmacheck.cli import main
-from lemmacheck.report import wording
 
 TRUE = "x: real(); sin(x) <= abs(x)"
 FALSE = "A, B: psd(n); assume(A << B); A @ A << B @ B"
@@ -190,4 +189,4 @@ def test_an_audit_gives_a_verdict_for_each_claim_and_a_report(lemmacheck, monkey
     assert [line.split()[1] for line in out.splitlines()[: len(claims)]] == [claim.name for claim in claims]
     page = Path(out.splitlines()[-1].removeprefix("Report: ")).read_text()
     assert lecture_21.TITLE in page
-    assert wording.NEEDED in page or wording.NOT_NEEDED in page
+    assert "appears not to be needed" in page

@@ -34,6 +34,18 @@ def test_the_witness_breaks_the_hypothesis_that_was_dropped():
     assert 0 < Fraction(need.witness.values["x"]) < 1
 
 
+def test_what_the_other_hypotheses_imply_is_not_called_idle():
+    result = explained("r: integer(1, d); V: stiefel(d, r); A: psd(d); trace(V.T @ A @ V) <= nucnorm(A)")
+    assert [need.hypothesis for need in result.needs if need.is_implied] == ["r <= d"]
+    assert "A >> 0 appears not to be needed: `A: symmetric(d)` is enough." in repr(result)
+
+
+def test_two_hypotheses_of_which_either_will_do():
+    result = explained("x, y: real(); assume(x >= 0); assume(y >= 0); max(x, y) >= 0")
+    assert [need.witness for need in result.needs] == [None, None]
+    assert "Do not drop all of `x >= 0`, `y >= 0` at once" in result.remarks
+
+
 def test_a_hypothesis_that_only_keeps_a_claim_defined_is_not_called_idle():
     result = explained("x: real(); assume(x != 0); x * (1 / x) == 1")
     assert result.needs == ()

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lemmacheck
 from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.checking.loading import bundled
 from lemmacheck.explain import explain, mending, repairs
-from lemmacheck.explain.mending import substance
+from lemmacheck.explain.mending import substance, trust
 from lemmacheck.explain.mending.drafts import Desk
 from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.mending.slips import edits
@@ -23,7 +24,7 @@ SQUARE = "A, B: matrix(n, n); "
 def offered(text, limit=1):
     result = check(Claim.from_text(text), QUICK)
     assert result.verdict.is_error
-    return repairs(result, QUICK, limit)
+    return tuple(repair.claim.text for repair in repairs(result, QUICK, limit))
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,8 @@ def offered(text, limit=1):
         ("A: matrix(m, n); tr(A.T @ A) == norm(A)**2", "tr(", "trace("),
         ("x: real(); 2 x == x + x", "2 x", "2 * x"),
         ("x: real(); x * x = x**2", " = ", " == "),
+        ("x**2 >= 0", "x**2", "x: real(); x**2"),
+        ("x, y: real(); (x + y)**2 <= 1.999 * (x**2 + y**2)", "1.999", "2"),
     ],
 )
 def test_a_slip_is_undone_and_nothing_else_changes(text, old, new):
@@ -86,6 +89,8 @@ def test_an_equation_is_weakened_only_if_nothing_mends_it():
         ("x, y: real(); ", "x <= y + y**2", "x <= x + y**2"),
         ("x, y: vector(n); ", "norm(x) <= 3 * norm(y)", "norm(x) <= 3 * norm(x)"),
         ("A, B: psd(n); assume(A << B); ", "A @ A << B @ B", "assume(A << -B); A @ A << B @ B"),
+        ("x: vector(n); t: real(); ", "norm(x) <= t", "x <= t"),
+        ("A: matrix(n, n); ", "trace(A @ A) >= 1", "trace(inv(A) @ A) >= 1"),
         ("x, y: real(); ", "x * y == 2 * y", "0 * x * y == 0 * y"),
         ("x: vector(n); ", "all(x[i] > 0 for i in range(n))", "all(x[i] > 0 for i in range(1 - n))"),
     ],
@@ -94,6 +99,36 @@ def test_a_variant_that_says_nothing_is_no_repair(given, wrong, trivial):
     draft = Desk(0).draft(given + wrong)
     variant = draft.edited(Edit(1.0, (Splice(len(given), len(draft.text), trivial),)))
     assert substance.doubt(draft, variant) is None
+
+
+def variant_of(text, old, new):
+    draft, start = Desk(0).draft(text), text.rindex(old)
+    return draft, draft.edited(Edit(1.0, (Splice(start, start + len(old), new),)))
+
+
+def test_a_domain_that_states_the_goal_is_no_repair():
+    assert substance.doubt(*variant_of("A: matrix(n, n); A == A.T", "matrix(n, n)", "symmetric(n)")) is None
+
+
+@pytest.mark.parametrize(("factor", "is_suspect"), [("1000", True), ("sqrt(n)", False)])
+def test_a_bound_that_is_only_moved_far_away_needs_a_proof(factor, is_suspect):
+    pair = variant_of("x: vector(n); norm(x, 1) <= norm(x)", "norm(x)", f"{factor} * norm(x)")
+    assert trust.needs_proof(*pair) is is_suspect
+
+
+def test_a_repair_must_use_hypotheses_that_ordinary_cases_miss():
+    text = "A, B: symmetric(n + 1); assume(A @ A @ B == B @ A @ A); A @ B == B @ A"
+    assert trust.is_empty(*variant_of(text, "B @ A", "(B @ A).T"))
+
+
+def test_a_repair_says_whether_it_is_proved():
+    proved, survived = (
+        lemmacheck.check(f"x: real(); {goal}", repairs=True) for goal in ("x**2 <= 0", "tanh(x)**2 >= x**2")
+    )
+    assert proved.proved_repairs[0] == proved.repairs[0]
+    assert "(proved)" in repr(proved)
+    assert survived.repairs[0] not in survived.proved_repairs
+    assert "but not proved" in repr(survived)
 
 
 def test_a_variant_that_only_the_full_check_refutes_is_not_offered(monkeypatch):

@@ -17,7 +17,6 @@ from lemmacheck.checking.witness import Witness
 from lemmacheck.evaluate import Meaning, Outcome
 from lemmacheck.hunt import METHODS, Budget, Case, Search, lessons, shrink
 from lemmacheck.language import IllFormed, Proposition, Spot, to_text
-from lemmacheck.language.tree import AVERAGES
 
 DEFAULT_WORK = 400e6  # modelled nanoseconds
 _FIRST_LOOK = 40e6  # before a proof is tried
@@ -40,9 +39,7 @@ def check(claim: Claim, settings: Settings = Settings(), clock: Callable[[], flo
 
 
 def meaning_of(proposition: Proposition, seed: int = 0) -> Meaning:
-    if not proposition.randoms and not any(
-        tree.op.removesuffix("_given") in AVERAGES for tree in proposition.nodes
-    ):
+    if not proposition.is_random:
         return Meaning(proposition.plain)
     from lemmacheck import chance
 
@@ -82,7 +79,7 @@ class _Check:
 
             try_small_cases(self.search)
         if case := self.referee.counterexample:
-            return self._refuted(shrink(self.search, case))
+            return self._refuted(shrink(self.search, case) if self.settings.shrink else case)
         if self.referee.out_of_reach:
             return self._result(Verdict.INCONCLUSIVE, "A suspected violation is too large for exact arithmetic.")
         return self._unconfirmed(self.referee.unconfirmed) if self.referee.unconfirmed else self._survived()

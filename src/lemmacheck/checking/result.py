@@ -39,6 +39,8 @@ class Need:
 
     hypothesis: str  # in claim text
     witness: Witness | None  # a counterexample without it; None if it appears not to be needed
+    instead: str = ""  # if it is part of a domain, the declaration that is left without it
+    is_implied: bool = False  # whether no case that meets the other hypotheses was found to break it
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -57,6 +59,7 @@ class Result:
     side_conditions: tuple[str, ...] = ()  # where a side was found to be undefined
     remarks: tuple[str, ...] = ()
     repairs: tuple[str, ...] = ()  # whole claim texts, the smallest change first
+    proved_repairs: tuple[str, ...] = ()  # those of them that are proved; the others only survived
     needs: tuple[Need, ...] = ()
     constant: float | None = None  # the best one that `sharpen` found
     repeat: str = ""  # the options that repeat this run
@@ -85,7 +88,8 @@ class Result:
             "tightest": self.tightest and {"at": self.tightest.values, "slack": self.slack},
             "side_conditions": self.side_conditions,
             "remarks": self.remarks,
-            "needs": [{"hypothesis": n.hypothesis, "witness": n.witness and n.witness.values} for n in self.needs],
+            "proved_repairs": self.proved_repairs,
+            "needs": [vars(need) | {"witness": need.witness and need.witness.values} for need in self.needs],
             "repeat": self.repeat,
         }
         return {

@@ -14,6 +14,7 @@ class Settings:
     seconds: float | None = None
     seed: int = 0
     prove: bool = True
+    shrink: bool = True  # worth its time only if someone will read the counterexample
     store: Path | None = None  # a folder where witnesses are saved, and from which they are replayed
 
     def __post_init__(self) -> None:

@@ -17,7 +17,6 @@ from lemmacheck.checking import Claim, Result, Settings, Verdict, to_json
 from lemmacheck.checking.parallel import check_all
 from lemmacheck.checking.workers import Unavailable
 from lemmacheck.cli.options import Options, Refusal, Status
-from lemmacheck.language.errors import PastLimit
 from lemmacheck.report.outline import Outline
 from lemmacheck.report.text import coverage
 
@@ -39,8 +38,7 @@ def _mendable(claims: Sequence[Claim]) -> set[str]:
     """Among several claims, a described one that is meant to fail and has no correction is false on purpose."""
     corrected = {claim.corrects for claim in claims}
     on_purpose = (c for c in claims if c.about and c.expected == Verdict.REFUTED and c.name not in corrected)
-    within_limits = {claim.name for claim in claims if not isinstance(claim.error, PastLimit)}
-    return within_limits - {claim.name for claim in on_purpose if len(claims) > 1}
+    return {claim.name for claim in claims} - {claim.name for claim in on_purpose if len(claims) > 1}
 
 
 def _explained(result: Result, settings: Settings, mendable: set[str], needs: bool) -> Result:

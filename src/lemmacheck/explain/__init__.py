@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lemmacheck.checking import Result, Settings
+from lemmacheck.checking import Result, Settings, Verdict
 from lemmacheck.explain.mending import repairs
 from lemmacheck.explain.needs import with_needs
 from lemmacheck.explain.sharpening import NotSharpenable, sharpen
@@ -15,5 +15,7 @@ __all__ = ["NotSharpenable", "explain", "repairs", "sharpen"]
 def explain(result: Result, settings: Settings, needs: bool = False) -> Result:
     """The result with repairs, if its claim fails; and on request with what it needs, if it holds."""
     if result.verdict.is_error:
-        return replace(result, repairs=repairs(result, settings))
+        found = repairs(result, settings)
+        proved = tuple(repair.claim.text for repair in found if repair.verdict is Verdict.PROVED)
+        return replace(result, repairs=tuple(repair.claim.text for repair in found), proved_repairs=proved)
     return with_needs(result, settings) if needs and result.verdict.holds else result

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from typing import NamedTuple
 
 from lemmacheck.checking import Claim, Need, Result, Settings, Verdict, check
 from lemmacheck.language import (
@@ -42,35 +43,62 @@ _WIDER: dict[str, Callable[..., tuple[Domain, Statement]]] = {
     "stiefel": lambda U, d, r: (domains.matrix(d, r), U.T @ U == eye(r)),
     "projector": lambda P, d, r: (domains.psd(d), (P @ P == P) & (rank(P) == r)),
 }
+_FEW_CASES = 3000
+
+
+class _Relaxation(NamedTuple):
+    proposition: Proposition
+    given_up: Node  # as a statement about the relaxed proposition's variables
+    instead: str = ""
 
 
 def with_needs(result: Result, settings: Settings) -> Result:
     """A hypothesis that only keeps the claim defined is neither needed nor idle, and gets a remark."""
-    assert result.claim.proposition is not None
+    proposition = result.claim.proposition
+    assert proposition is not None
+    settings = replace(settings, prove=False, store=None, seconds=None)
     needs, remarks = [], []
-    for given_up, relaxed in _relaxations(result.claim.proposition):
-        claim = Claim(text=str(relaxed), proposition=relaxed)
-        found = check(claim, replace(settings, prove=False, store=None, seconds=None))
+    for text, (relaxed, given_up, instead) in _relaxations(proposition).items():
+        found = _check(relaxed, settings)
         gaps = [condition for condition in found.side_conditions if condition not in result.side_conditions]
-        if found.verdict is Verdict.REFUTED or (found.verdict.holds and not gaps):
-            needs.append(Need(to_text(given_up), found.witness))
+        if found.verdict is Verdict.REFUTED:
+            needs.append(Need(text, found.witness, instead))
         elif gaps:
-            remarks.append(f"Without `{to_text(given_up)}`, {gaps[0]}")
+            remarks.append(f"Without `{text}`, {gaps[0]}")
+        elif found.verdict.holds:
+            alone = _check(replace(relaxed, goal=given_up), replace(settings, cases=_FEW_CASES, shrink=False))
+            needs.append(Need(text, None, instead, is_implied=alone.verdict.holds))
         else:
-            remarks.append(f"Whether `{to_text(given_up)}` is needed stays open. {found.reason}")
+            remarks.append(f"Whether `{text}` is needed stays open. {found.reason}")
+    idle = [need.hypothesis for need in needs if not (need.witness or need.is_implied)]
+    if len(idle) > 1 and not _check(reduce(_without, idle, proposition), settings).verdict.holds:
+        remarks.append(f"Do not drop all of {', '.join(f'`{text}`' for text in idle)} at once")
     return replace(result, needs=tuple(needs), remarks=(*result.remarks, *remarks))
 
 
-def _relaxations(proposition: Proposition) -> Iterator[tuple[Node, Proposition]]:
+def _check(proposition: Proposition, settings: Settings) -> Result:
+    return check(Claim(text=str(proposition), proposition=proposition), settings)
+
+
+def _without(proposition: Proposition, hypothesis: str) -> Proposition:
+    relaxation = _relaxations(proposition).get(hypothesis)
+    return relaxation.proposition if relaxation else proposition
+
+
+def _relaxations(proposition: Proposition) -> dict[str, _Relaxation]:
+    """By the text of what each gives up."""
+    found = {}
     for symbol in proposition.variables:
         for wider, given_up in _wider(symbol, symbol in proposition.sizes):
             with suppress(IllFormed):
-                swap = {symbol: Domain(wider).member(symbol.data).node}
-                yield given_up.node, proposition.map(partial(substitute, replacements=swap))
+                widen = partial(substitute, replacements={symbol: Domain(wider).member(symbol.data).node})
+                instead = f"{symbol.data}: {to_text(wider)}"
+                found[str(given_up)] = _Relaxation(proposition.map(widen), widen(given_up.node), instead)
     hypotheses = [part for tree in proposition.hypotheses for part in conjuncts(tree)]
-    for hypothesis in dict.fromkeys(hypotheses):
+    for hypothesis in hypotheses:
         others = tuple(other for other in hypotheses if other is not hypothesis)
-        yield hypothesis, replace(proposition, hypotheses=others)
+        found[to_text(hypothesis)] = _Relaxation(replace(proposition, hypotheses=others), hypothesis)
+    return found
 
 
 def _wider(symbol: Node, is_size: bool) -> Iterator[tuple[Node, Statement]]:

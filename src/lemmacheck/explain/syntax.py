@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lemmacheck.language import IllFormed, Node, Term, parser
-from lemmacheck.language.expressions import Reader, Scope, Source
+from lemmacheck.language.expressions import Reader, Scope
 from lemmacheck.language.logic import RELATIONS
+from lemmacheck.language.source import Source
 from lemmacheck.language.text import INFIX, Binding
 from lemmacheck.language.tokens import Token, statements
 
@@ -39,6 +40,11 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
     for start, end, new in sorted(splices, reverse=True):
         text = text[:start] + new + text[end:]
     return text
+
+
+def first_statement(text: str, statement: str) -> Splice:
+    """The splice that puts a statement before all others, on a line of its own if they have theirs."""
+    return Splice(0, 0, statement + ("\n" if "\n" in text.strip() else "; "))
 
 
 @dataclass(eq=False)

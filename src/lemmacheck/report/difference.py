@@ -15,7 +15,6 @@ Marked = list[tuple[str, bool]]  # the pieces of a statement, and whether each o
 class Difference:
     removed: list[Marked]
     added: list[Marked]
-    repair: Claim
 
 
 def difference(claim: Claim, repair: str) -> Difference:
@@ -25,9 +24,7 @@ def difference(claim: Claim, repair: str) -> Difference:
     if claim.proposition and mended.proposition:
         pairs.append((str(claim.proposition), str(mended.proposition)))
     removed, added = min((_changed(*pair) for pair in pairs), key=lambda lines: len(lines[0] + lines[1]))
-    return Difference(
-        [_marked(line, added) for line in removed], [_marked(line, removed) for line in added], mended
-    )
+    return Difference([_marked(line, added) for line in removed], [_marked(line, removed) for line in added])
 
 
 def _changed(before: str, after: str) -> tuple[list[str], list[str]]:

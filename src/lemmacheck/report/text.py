@@ -85,7 +85,7 @@ def _body(result: Result) -> Iterator[Line]:
     yield from _block("Side conditions", _plain(result.side_conditions))
     yield from _block("Hypotheses", _needs(result))
     for i, repair in enumerate(result.repairs):
-        yield from _block("Another repair" if i else "Repair", _change(claim, repair))
+        yield from _block("Another repair" if i else "Repair", _change(result, repair))
     if result.repeat and result.verdict is not Verdict.ILL_FORMED:
         yield from ([], [(f"  Repeat with {result.repeat}", "dim")])
 
@@ -129,15 +129,14 @@ def _steps(result: Result) -> Iterator[Line]:
 
 def _needs(result: Result) -> Iterator[Line]:
     for need in result.needs:
-        if need.witness is None:
-            yield [(need.hypothesis, "cyan"), (f" {wording.NOT_NEEDED}.", "")]
-        else:
-            yield [(need.hypothesis, "cyan"), (f" {wording.NEEDED}. Without it the claim fails at", "")]
+        yield [(need.hypothesis, "cyan"), (f" {wording.necessity(need)}", "")]
+        if need.witness:
             yield from _plain(f"  {line}" for line in _values(need.witness))
 
 
-def _change(claim: Claim, repair: str) -> Iterator[Line]:
-    change = difference(claim, repair)
+def _change(result: Result, repair: str) -> Iterator[Line]:
+    change = difference(result.claim, repair)
     for sign, colour, lines in (("- ", "red", change.removed), ("+ ", "green", change.added)):
         for pieces in lines:
             yield [(sign, colour), *((text, f"reverse {colour}" if new else colour) for text, new in pieces)]
+    yield [(f"  ({wording.standing(result, repair)})", "dim")]

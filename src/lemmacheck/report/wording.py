@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from lemmacheck.checking import Claim, Result, Verdict, Witness
+from lemmacheck.checking import Claim, Need, Result, Verdict, Witness
 
-NOT_NEEDED = "appears not to be needed"
-NEEDED = "is needed"
 INDICES = "Indices count from 1 in typeset formulas, and from 0 in claim text."
 
 
@@ -44,6 +42,19 @@ def expectation(result: Result) -> str:
     if result.claim.expected is None:
         return ""
     return "as expected" if result.as_expected else f"but expected to be {result.claim.expected}"
+
+
+def standing(result: Result, repair: str) -> str:
+    return "proved" if repair in result.proved_repairs else "no counterexample found, but not proved"
+
+
+def necessity(need: Need) -> str:
+    """What follows the hypothesis in a sentence. A counterexample completes it."""
+    if need.witness:
+        return "is needed. Without it the claim fails at"
+    if need.is_implied:
+        return "appears to follow from the other hypotheses."
+    return "appears not to be needed" + (f": `{need.instead}` is enough." if need.instead else ".")
 
 
 def counts(results: Iterable[Result]) -> dict[Verdict, int]:

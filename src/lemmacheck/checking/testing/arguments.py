@@ -11,7 +11,7 @@ from lemmacheck.checking.claim import Claim
 from lemmacheck.evaluate import Array
 from lemmacheck.language import Node, Proposition, sizes, substitute, to_text
 from lemmacheck.language.errors import nearest
-from lemmacheck.language.tree import AVERAGES, node
+from lemmacheck.language.tree import node
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -23,7 +23,7 @@ def deterministic(claim: Claim) -> Proposition:
     """The claim's proposition, if arrays alone can decide it."""
     if (proposition := claim.proposition) is None:
         raise ValueError(f"`{claim.name}` is ill-formed: {claim.error}")
-    if proposition.randoms or any(tree.op in AVERAGES for tree in proposition.nodes):
+    if proposition.is_random:
         raise ValueError(f"`{claim.name}` is about random quantities, which no one array can test; use `.check()`")
     return proposition
 
@@ -66,9 +66,7 @@ def _real(name: str, value: ArrayLike) -> Array:
     try:
         if np.iscomplexobj(value):
             raise TypeError("it is complex; pass its `.real` if the imaginary part is only rounding")
-        array = np.array(
-            np.multiply(value, 1), float
-        )  # the product refuses None and text, which `float` would read
+        array = np.array(np.multiply(value, 1), float)  # `float` alone would read None and text
     except (TypeError, ValueError) as error:
         raise TypeError(f"`{name}` is not an array of real numbers: {error}") from None
     if not np.isfinite(array).all():

@@ -7,6 +7,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,42 +15,45 @@ import numpy as np
 from lemmacheck.checking import Result, Settings, Verdict, check
 from lemmacheck.checking.pipeline import DEFAULT_WORK
 from lemmacheck.evaluate import Point
-from lemmacheck.explain.mending import fits, provisos, slips, substance, typos
+from lemmacheck.explain.mending import fits, provisos, slips, substance, trust, typos
 from lemmacheck.explain.mending.drafts import Desk, Draft
 from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.syntax import without_expectation
-from lemmacheck.hunt import METHODS, Budget, Search
+from lemmacheck.language.errors import PastLimit
+from lemmacheck.prove import prove
 
 # Work is in modelled nanoseconds.
 _WORK = 2.4e9
+_PROOF_WORK = 0.12e9
 _WORK_FOR_RIVALS = 0.3e9  # after the first repair, for others
-_GLANCE = Budget(work=12e6)
 # How much more than the best repair another may cost. An inequality has many, and each is dear to check.
 _RIVALRY = {True: 0.6, False: 0.3}
 _SECOND_EDIT = 0.5  # what going on from an edit that mends only the shapes adds to the cost
 _GAPS = 0.25  # what a narrower domain costs more if the claim is still undefined in parts of it
 _DEAREST = 3.3  # beyond this, a variant is another claim and not a repair
 _MOST_EDITS = 3
+_HARDER = 3  # times the cases that it took to refute the claim
 _LONGEST = 4000  # characters in a claim
 
 
-def repairs(result: Result, settings: Settings, limit: int = 3) -> tuple[str, ...]:
-    """Whole claim texts that mend a refuted or ill-formed claim, the smallest change first."""
+def repairs(result: Result, settings: Settings, limit: int = 3) -> list[Result]:
+    """The results of whole claims that mend a refuted or ill-formed one, the smallest change first."""
     claim = result.claim
-    if not result.verdict.is_error or len(claim.text) > _LONGEST:
-        return ()
-    workshop = _Workshop(settings.seed)
+    if not result.verdict.is_error or len(claim.text) > _LONGEST or isinstance(claim.error, PastLimit):
+        return []
+    workshop = _Workshop(settings.seed, _HARDER * result.cases)
     draft = workshop.desk.draft(without_expectation(claim.text))
     workshop.plan(0.0, partial(workshop.open, draft, result.witness.point if result.witness else None))
     with np.errstate(all="ignore"):
-        return tuple(repair.text for repair in workshop.run(limit))
+        return [workshop.results[repair.text] for repair in workshop.run(limit)]
 
 
 class _Workshop:
     """An agenda of steps, each on one variant, taken in the order of the variants' costs."""
 
-    def __init__(self, seed: int) -> None:
-        self.desk = Desk(seed)
+    def __init__(self, seed: int, least_cases: int) -> None:
+        self.desk, self.least_cases = Desk(seed), least_cases
+        self.results: dict[str, Result] = {}
         self.agenda: list[tuple[float, int, Callable[[], None]]] = []
         self.order = itertools.count()
         self.seen: set[object] = set()
@@ -105,20 +109,15 @@ class _Workshop:
         """A short hunt. Its counterexample serves against the variants still to come."""
         if draft.refutes(variant) or any(substance.adds_nothing(variant, other) for other in self.found):
             return
-        search = Search(variant.meaning, self.desk.seed, METHODS)
-        search.run(_GLANCE)
-        self.desk.work += search.total_work + variant.effort
-        if case := search.referee.counterexample:
-            self.fail(draft, variant, case.point)
-        elif search.referee.admitted and not search.referee.unconfirmed:
+        glance = self.desk.glance(variant.proposition)
+        if glance.counterexample:
+            self.fail(draft, variant, glance.counterexample)
+        elif glance.is_satisfied and not trust.is_empty(draft, variant):
             self.verify(draft, variant)
 
     def verify(self, draft: Draft, variant: Draft) -> None:
-        """The check that any claim gets by default. A proof is tried where it saves time, or is needed."""
-        prove = substance.is_equation(variant) or not variant.batches
-        result = check(variant.claim, Settings(seed=self.desk.seed, prove=prove))
-        self.desk.work += DEFAULT_WORK * (1.3 if result.verdict is Verdict.SURVIVED else 0.3)
-        if result.verdict.holds and substance.keeps_its_reach(draft, variant, result):
+        result = self.results[variant.text] = self.checked(variant, trust.needs_proof(draft, variant))
+        if result.verdict.holds and trust.keeps_its_reach(draft, variant, result):
             if variant.edits[-1].family and result.side_conditions:
                 self.held.append(variant)
                 self.plan(variant.cost + _GAPS, partial(self.offer, variant))
@@ -126,6 +125,24 @@ class _Workshop:
                 self.offer(variant)
         elif result.witness:
             self.fail(draft, variant, result.witness.point)
+
+    def checked(self, variant: Draft, needs_proof: bool) -> Result:
+        """By the check that any claim gets, and then by a longer one if the claim itself was hard to refute."""
+        settings = Settings(seed=self.desk.seed, shrink=False)
+        if needs_proof:
+            self.desk.work += _PROOF_WORK
+            proof = prove(variant.proposition)
+            return Result(
+                claim=variant.claim, verdict=Verdict.PROVED if proof else Verdict.INCONCLUSIVE, proof=proof
+            )
+        result = check(variant.claim, settings)
+        self.desk.work += _PROOF_WORK + DEFAULT_WORK * (result.verdict is Verdict.SURVIVED)
+        if result.verdict is Verdict.SURVIVED and result.cases < self.least_cases:
+            self.desk.work += DEFAULT_WORK
+            return check(
+                variant.claim, replace(settings, seed=settings.seed + 1, cases=self.least_cases, prove=False)
+            )
+        return result
 
     def fail(self, draft: Draft, variant: Draft, point: Point) -> None:
         """Learn from a refuted variant. One that has at least mended the shapes gets a second edit."""

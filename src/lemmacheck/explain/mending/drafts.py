@@ -4,23 +4,30 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from lemmacheck.checking import Claim
-from lemmacheck.evaluate import Meaning, Outcome, Point
+from lemmacheck.evaluate import Array, Meaning, Outcome, Point
 from lemmacheck.evaluate.certify import PRECISIONS
 from lemmacheck.explain.meanings import sized_meaning
 from lemmacheck.explain.mending.edits import Edit
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.explain.syntax import Line, lines_of, spliced
-from lemmacheck.hunt import METHODS, Search
-from lemmacheck.language import Proposition
+from lemmacheck.hunt import METHODS, Budget, Search
+from lemmacheck.language import Node, Proposition
 
 # In modelled nanoseconds.
+_GLANCE = Budget(work=12e6)
 _READING = 8e3  # for each character
 _PREPARING = 8e3  # for each node of a meaning
 _PLAINLY = 1e-6  # a margin that rounding does not explain, at an ordinary case
+
+
+class Glance(NamedTuple):
+    counterexample: Point | None
+    is_satisfied: bool  # some case met the hypotheses, and none was suspect
 
 
 @dataclass
@@ -36,6 +43,20 @@ class Desk:
             self.work += _READING * len(text)
             self.drafts[text] = Draft(self, Claim.from_text(text), cost, edits)
         return self.drafts[text]
+
+    def glance(self, proposition: Proposition) -> Glance:
+        """A short hunt."""
+        search = Search(sized_meaning(proposition, self.seed), self.seed, METHODS)
+        search.run(_GLANCE)
+        self.work += search.total_work + _effort(search.meaning)
+        referee = search.referee
+        case = referee.counterexample
+        return Glance(case.point if case else None, referee.admitted and not (case or referee.unconfirmed))
+
+
+def _effort(meaning: Meaning) -> float:
+    """Of setting up a search."""
+    return 10 * _PREPARING * len(meaning.proposition.nodes)
 
 
 @dataclass
@@ -65,18 +86,20 @@ class Draft:
         self.desk.work += _PREPARING * len(meaning.proposition.nodes) * (1 + 3 * meaning.is_random)
         return meaning
 
-    @property
-    def effort(self) -> float:
-        """Of setting up a search."""
-        return 10 * _PREPARING * len(self.meaning.proposition.nodes)
-
     @cached_property
     def batches(self) -> list[Batch]:
         if self.claim.proposition is None:
             return []
         batches = sample(Search(self.meaning, self.desk.seed, METHODS))
-        self.desk.work += 2 * self.effort + sum(3 * self.meaning.work(b.sizes).of(b.cases) for b in batches)
+        self.desk.work += 2 * _effort(self.meaning) + sum(
+            3 * self.meaning.work(b.sizes).of(b.cases) for b in batches
+        )
         return batches
+
+    def margins(self, statement: Node, meaning: Meaning | None = None) -> Array:
+        """Of a statement at the draft's ordinary cases, under its own meaning or a variant's."""
+        floats = ((meaning or self.meaning).floats(batch.sizes, batch.values) for batch in self.batches)
+        return np.concatenate([np.zeros(0), *(ev.margin(statement) for ev in floats)])
 
     def edited(self, edit: Edit) -> Draft:
         cost, edits = self.cost + edit.cost, (*self.edits, edit)
@@ -108,6 +131,9 @@ class Draft:
             margins = batch.margins(meaning)
             if (margins > _PLAINLY).any() or np.isnan(margins).sum() > batch.cases / 8:
                 return True
+        return self.has_witness_against(meaning)
+
+    def has_witness_against(self, meaning: Meaning) -> bool:
         for point in reversed(self.witnesses):
             self.desk.work += meaning.exact_work(point.sizes)
             if meaning.certify(point, PRECISIONS[:1]).outcome is Outcome.FAILS:

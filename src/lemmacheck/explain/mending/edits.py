@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from lemmacheck.explain.syntax import Line, Phrase, Piece, Splice
 from lemmacheck.language import Node
 
+SPELLING = 0.5  # the cost of an edit that leaves what the author meant
 # The goal is the likeliest place for a slip.
 _SURCHARGES = {"claim": 0.0, "define": 0.5, "function": 0.5, "assume": 0.9}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -125,7 +126,8 @@ def _sign(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind == "number" and piece.tree and (value := sizes.constant(piece.tree)) is not None:
-        others = {2 * value: 1.2, value / 2: 1.2 + 0.3 * (value % 2 != 0), value + 1: 1.25, value - 1: 1.25}
+        others = {2 * value: 1.2, value / 2: 1.2 + 0.3 * (value % 2 != 0)}
+        others |= {value + 1: 1.25, value - 1: 1.25} if value.denominator == 1 else _roundings(value)
         is_count, is_exponent = _role(piece) == "count", bool(piece.parent and piece.parent.kind == "**")
         for other, cost in others.items():
             if (
@@ -134,6 +136,14 @@ def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
                 and not (other == 1 and (is_exponent or _role(piece) == "factor"))
             ):
                 yield cost + 0.3 * (not is_count and (other == 1 or (is_exponent and value != 1))), constant(other)
+
+
+def _roundings(value: Fraction) -> dict[Fraction, float]:
+    """A decimal with fewer digits, up or down. The nearer it is, the likelier."""
+    top = len(str(value.numerator)) - len(str(value.denominator))
+    units = [Fraction(10) ** (top - digits) for digits in range(-1, 3)]
+    near = (way(value / unit) * unit for unit in units for way in (math.floor, math.ceil))
+    return {other: 0.8 + 3 * float(abs(other / value - 1)) for other in near if value / 2 < other < 2 * value}
 
 
 def _factor(piece: Piece, stock: Stock) -> Iterator[Change]:

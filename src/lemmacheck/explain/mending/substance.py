@@ -7,11 +7,12 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from lemmacheck.checking import Result, Verdict
 from lemmacheck.evaluate import Array
 from lemmacheck.explain.mending.drafts import Draft
+from lemmacheck.explain.mending.edits import SPELLING
 from lemmacheck.language import Node, Proposition, apply, plain, rebuild, sizes, walk
 from lemmacheck.language.logic import RELATIONS
+from lemmacheck.language.membership import conditions
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
 
 _SIGNED = ("abs", "**", "sqrt", "sqrtm", "absm", "exp", "norm", "opnorm")
@@ -35,15 +36,19 @@ def is_equation(draft: Draft) -> bool:
 
 def doubt(draft: Draft, variant: Draft) -> float | None:
     """What to add to the cost of a variant that drops a variable or leaves much room; None if it is trivial."""
+    if all(edit.cost == SPELLING for edit in variant.edits):
+        return 0.0
     before, after = draft.claim.proposition, variant.proposition
     if _repetitions(after) > (_repetitions(before) if before else 0):
+        return None
+    if before and _lopsided(after) > _lopsided(before):
         return None
     old, new = _variables(before or after), _variables(after)
     # A variable may go only as one stray symbol of the goal: from an equation, or for the one that was meant.
     first, *others = variant.edits[-1].splices
     if old - new and (others or first.start < draft.lines[-1].start or not (new - old or is_equation(variant))):
         return None
-    is_thin = draft.batches and not variant.batches and not _assumes_an_equation(draft, variant)
+    is_thin = draft.batches and not variant.batches and not assumes_an_equation(draft, variant)
     if is_thin or _is_hollow(variant):
         return None
     return _LOST_VARIABLE * len(old - new) + _LOOSENESS * _looseness(variant)
@@ -76,19 +81,7 @@ def _says_no_more(a: Array, b: Array, c: Array, d: Array) -> bool:
     return _agree(b - a, d - c) or _agree(a * d, b * c) or bool(((c <= a + _NOTHING) & (b <= d + _NOTHING)).all())
 
 
-def keeps_its_reach(draft: Draft, variant: Draft, result: Result) -> bool:
-    """Whether a repair is known to hold beyond size 1. Cases that meet an equation may be found only there."""
-    if _assumes_an_equation(draft, variant) and result.verdict is Verdict.PROVED:
-        return True
-    seen = _wide_sizes(variant) if result.verdict is Verdict.PROVED else set()
-    return all(result.sizes[name][1] > 1 for name in (_wide_sizes(draft) - seen) & result.sizes.keys())
-
-
-def _wide_sizes(draft: Draft) -> set[str]:
-    return {size.data for batch in draft.batches for size, n in batch.sizes.items() if n > 1}
-
-
-def _assumes_an_equation(draft: Draft, variant: Draft) -> bool:
+def assumes_an_equation(draft: Draft, variant: Draft) -> bool:
     def count(one: Draft) -> int:
         return sum(tree.op == "==" for tree in one.proposition.plain.hypotheses)
 
@@ -104,15 +97,27 @@ def _variables(proposition: Proposition) -> set[str]:
 
 
 def _repetitions(proposition: Proposition) -> int:
-    """How often a claim sets a term against itself, assumes what it asserts, or gives a square its sign."""
-    assumed = {_form(plain(tree)) for hypothesis in proposition.hypotheses for tree in relations(hypothesis)}
+    """How often a claim cancels a term, assumes what it asserts, or gives a square its sign."""
+    given = [*proposition.hypotheses, *(tree for symbol in proposition.variables for tree in conditions(symbol))]
+    assumed = {_form(plain(tree)) for hypothesis in given for tree in relations(hypothesis)}
     count = sum(_form(tree) in assumed for tree in relations(proposition.plain.goal))
     for tree in proposition.nodes:
         if tree.op in (*RELATIONS, "-", "/"):
             left, right = (set(map(_form, _portions(side))) for side in tree.args)
             is_part = _form(tree.args[0]) in right or _form(tree.args[1]) in left
             count += _form(tree.args[0]) == _form(tree.args[1]) or (is_part and tree.truth and tree.op != "==")
+    count += sum(tree.op == "@" and _cancels(*tree.args) for tree in proposition.nodes)
     return count + sum(map(_is_plainly_signed, relations(proposition.plain.goal)))
+
+
+def _cancels(a: Node, b: Node) -> bool:
+    return any(x.op == "eye" or (x.op == "inv" and x.args[0] is y) for x, y in ((a, b), (b, a)))
+
+
+def _lopsided(proposition: Proposition) -> int:
+    """How many relations set each entry of an array against one quantity."""
+    sides = (tree.args for tree in proposition.nodes if tree.op in RELATIONS)
+    return sum(len(a.shape) != len(b.shape) and ZERO not in (a, b) for a, b in sides)
 
 
 def _portions(tree: Node) -> list[Node]:
@@ -129,7 +134,7 @@ def _form(tree: Node) -> Hashable:
     """The same for trees that differ only in grouping, or in the order of what commutes. Names stay closed."""
     if tree.op in SYMBOLS or (tree.op == "named" and len(tree.args) == 1) or not tree.args:
         return tree
-    if tree.op == "T" and len(tree.shape) < 2:
+    if tree.op == "unchecked" or (tree.op == "T" and len(tree.shape) < 2):
         return _form(tree.args[0])
     parts = [_form(part) for part in (_operands(tree, tree.op) if tree.op in ("+", "*", "@") else tree.args)]
     return tree.op, frozenset(Counter(parts).items()) if tree.op in ("+", "*", "==") else tuple(parts)
@@ -141,34 +146,32 @@ def _operands(tree: Node, op: str) -> list[Node]:
 
 def _is_hollow(draft: Draft) -> bool:
     """Whether some relation is never put to the test, or holds only because 0 stands between its sides."""
-    has_probability = any(tree.op == "prob" for tree in draft.proposition.nodes)
-    statements = _hollow_reasons(draft.meaning.proposition.goal, [ZERO, ONE] if has_probability else [ZERO])
-    return bool(draft.batches) and any((_margins(draft, tree) < 0).all() for tree in statements)
+    reasons = hollow_reasons(draft, draft.meaning.proposition.goal)
+    return bool(draft.batches) and any((draft.margins(reason) < 0).all() for reason in reasons)
 
 
-def _hollow_reasons(statement: Node, landmarks: list[Node]) -> Iterator[Node]:
+def has_probability(draft: Draft) -> bool:
+    return any(tree.op == "prob" for tree in draft.proposition.nodes)
+
+
+def hollow_reasons(draft: Draft, statement: Node) -> Iterator[Node]:
     """Statements that say more than this one, and would make it trivial."""
     if statement.op == "and":
-        yield from (reason for part in statement.args for reason in _hollow_reasons(part, landmarks))
+        yield from (reason for part in statement.args for reason in hollow_reasons(draft, part))
     elif statement.op in ("all_over", "implies"):
         head, body = statement.args
-        for reason in (apply("<=", ONE, ZERO), *_hollow_reasons(body, landmarks)):
+        for reason in (apply("<=", ONE, ZERO), *hollow_reasons(draft, body)):
             yield rebuild(statement, [head, reason])
     elif statement.op in ("==", "<", "<=", "<<") and not any(sizes.constant(x) == 0 for x in statement.args):
         (low, high), sign = statement.args, "<=" if statement.op == "<" else statement.op
-        for middle in landmarks if sign == "<=" else [ZERO]:
+        for middle in [ZERO, ONE] if sign == "<=" and has_probability(draft) else [ZERO]:
             if middle not in statement.args:
                 yield apply("and", apply(sign, low, middle), apply(sign, middle, high))
 
 
-def _margins(draft: Draft, statement: Node) -> Array:
-    floats = (draft.meaning.floats(batch.sizes, batch.values) for batch in draft.batches)
-    return np.concatenate([np.zeros(0), *(ev.margin(statement) for ev in floats)])
-
-
 def _looseness(draft: Draft) -> float:
     """From 0 for an equation to 1 for a bound that is never near. A bound that is an identity is odder still."""
-    room = -_margins(draft, draft.meaning.proposition.goal)
+    room = -draft.margins(draft.meaning.proposition.goal)
     if (
         len(room)
         and (room < 100 * _NOTHING).all()

@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from lemmacheck.explain.mending import slips
 from lemmacheck.explain.mending.drafts import Draft
-from lemmacheck.explain.mending.edits import Edit
-from lemmacheck.explain.syntax import Line, Splice
+from lemmacheck.explain.mending.edits import SPELLING, Edit
+from lemmacheck.explain.syntax import Line, Splice, first_statement
 from lemmacheck.language import IllFormed
 
 _ELSEWHERE = 0.5  # the surcharge on an edit to something that the spot only mentions
 _SUGGESTION = re.compile(r"did you mean `([^`]+)`")
+_DECLARATION = re.compile(r"add a line such as `([^`]+)`")
 
 
 def edits(draft: Draft) -> Iterator[Edit]:
@@ -54,15 +55,17 @@ def _of_spelling(text: str, start: int, end: int, message: str) -> Iterator[Edit
     word = re.match(r"\w*", text[start:end])
     if word and (meant := _SUGGESTION.search(message)):
         same = re.finditer(rf"(?<![\w.]){word[0]}\b", text)
-        yield Edit(0.5, tuple(Splice(*match.span(), meant[1]) for match in same))
+        yield Edit(SPELLING, tuple(Splice(*match.span(), meant[1]) for match in same))
+    if declaration := _DECLARATION.search(message):
+        yield Edit(SPELLING, (first_statement(text, declaration[1]),))
     if "missing" in message and word:
         at = start + word.end() * text[start + word.end() :].startswith("(") * ("here" not in message)
         gap = len(text[:at].rstrip())
-        yield from (Edit(0.5, (Splice(gap, at, f" {sign} "),)) for sign in "*@")
+        yield from (Edit(SPELLING, (Splice(gap, at, f" {sign} "),)) for sign in "*@")
     if text[start:end] in ("=", "'", "’", "′"):
-        yield Edit(0.5, (Splice(start, end, "==" if text[start] == "=" else ".T"),))
+        yield Edit(SPELLING, (Splice(start, end, "==" if text[start] == "=" else ".T"),))
     elif "`==`" in message and (sign := text.rfind("=", 0, start)) >= 0:
-        yield Edit(0.5, (Splice(sign, sign, "="),))
+        yield Edit(SPELLING, (Splice(sign, sign, "="),))
 
 
 def _of_shape(line: Line) -> Iterator[Edit]:

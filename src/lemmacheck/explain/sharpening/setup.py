@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from lemmacheck.checking import Claim
 from lemmacheck.evaluate import Array
 from lemmacheck.explain.sharpening.ascent import Turning
 from lemmacheck.explain.sharpening.dial import LARGEST, Dial
-from lemmacheck.explain.syntax import Splice, spliced, without_expectation
+from lemmacheck.explain.syntax import Splice, first_statement, spliced, without_expectation
 from lemmacheck.hunt import draws
 from lemmacheck.hunt.space import Space
 from lemmacheck.language import IllFormed, Node, parser, sizes
@@ -30,7 +31,9 @@ def with_free(claim: Claim, name: str) -> Claim:
     if not name.isidentifier():
         raise NotSharpenable(f"`{name}` is not a name")
     text = without_expectation(claim.text)
-    declaration = Splice(0, 0, f"{name}: real()" + ("\n" if "\n" in text.strip() else "; "))
+    if not re.search(rf"\b{name}\b", text):
+        raise NotSharpenable(f"the claim does not mention `{name}`")
+    declaration = first_statement(text, f"{name}: real()")
     with suppress(IllFormed):
         for line in parser.split(text):
             if line.kind == "define" and line.names[0].text == name:
