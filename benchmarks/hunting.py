@@ -17,7 +17,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from lemmacheck.checking import Claim, Settings, check
-from lemmacheck.hunt import METHODS, draws, referee, search
+from lemmacheck.hunt import METHODS, draws, policies, search
 from lemmacheck.hunt.methods import constants, descend, sample, solve, starts
 from lemmacheck.hunt.plans import Plan
 
@@ -53,7 +53,7 @@ ABLATIONS = {
     "structured and scaled draws": only_smooth_draws,
     "constructing hypotheses": lambda: patch.object(search, "plans", lambda proposition: [Plan()]),
     "starts from the best point so far": lambda: patch.object(starts, "RECORD_SHARE", 0),
-    "exact look at near-ties": lambda: patch.dict(referee.SHARES, tie=-1),
+    "exact look at near-ties": lambda: patch.object(policies.NearTie, "share", -1),
 }
 
 

@@ -44,11 +44,17 @@ class Block:
     def unpack(self, flat: Array) -> Array:
         if not self.triangle:
             return flat.reshape(*self.shape, flat.shape[-1])
-        full = np.zeros((*self.shape, flat.shape[-1]), flat.dtype)
-        full[self.places] = flat
-        if self.triangle == "mirrored":
-            full[self.places[::-1]] = flat
+        full = flat.take(self._sources, 0)
+        if self.triangle == "lower":
+            full[self._sources < 0] = 0
         return full
+
+    @cached_property
+    def _sources(self) -> Array:
+        """For each entry, the parameter that it holds, or -1."""
+        sources = np.full(self.shape, -1)
+        sources[self.places] = np.arange(self.count)
+        return np.maximum(sources, sources.T) if self.triangle == "mirrored" else sources
 
     def pack(self, full: Array) -> Array:
         return full[self.places] if self.triangle else full.reshape(self.count, full.shape[-1])
@@ -115,17 +121,18 @@ def confine(p: Array, lo: Array | None, hi: Array | None) -> Array:
 def _frame(angles: Array) -> Array:
     """Orthonormal columns, as a product of Householder reflections. The diagonal gives only their signs."""
     steps = np.arange(angles.shape[1])
-    signs = np.where(angles[steps, steps] < 0, 1, -1).astype(angles.dtype)
+    signs = (2 * (angles[steps, steps] < 0) - 1).astype(angles.dtype)
     if angles.dtype == float and angles.shape[2:] == (1,) and len(steps) > _FEW_REFLECTIONS:
         frame: Array = _reflections_at_once(angles[..., 0])[..., None] * signs
         return frame
-    frame = angles * 0
-    frame[steps, steps] += signs
+    frame = np.empty_like(angles)
     for k in steps[::-1]:
-        w = angles[k:, k].copy()
-        w[0] = w[0] * 0 + 1
-        part = frame[k:, k:]
-        part -= w[:, None] * ((w[:, None] * part).sum(0) * (2 / (w * w).sum(0)))
+        # The reflection is along (1, w). Before it, row k and column k hold only their sign.
+        w, rest = angles[k + 1 :, k], frame[k + 1 :, k + 1 :]
+        weight = -2 / ((w * w).sum(0) + (angles[k, k] * 0 + 1))
+        frame[k, k], frame[k + 1 :, k] = signs[k] * (1 + weight), w * (signs[k] * weight)
+        frame[k, k + 1 :] = row = np.einsum("i...,ij...->j...", w, rest) * weight
+        rest += w[:, None] * row
     return frame
 
 

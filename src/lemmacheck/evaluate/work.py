@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from lemmacheck.evaluate.floats import Floats, quadrature, search
+from lemmacheck.evaluate.floats.kernels.batches import SMALL
 from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.language import DEFINITIONS, Node, Undefined, definition, limits, sizes
 from lemmacheck.language.tree import SYMBOLS
@@ -22,12 +23,12 @@ _FACTORISATIONS = {
     "matrix_power": 0.3,
     "eigvals": 1.0,
     "<<": 1.0,
-    "svdvals": 1.8,
+    "svdvals": 2.2,
     "rank": 1.8,
     "spectral_radius": 4.0,
-    "pinv": 4.0,
-    "proj": 4.0,
-    **dict.fromkeys(("eigvecs", "powm", "logm", "expm"), 2.6),
+    "pinv": 3.0,
+    "proj": 2.5,
+    **dict.fromkeys(("eigvecs", "powm", "logm", "expm"), 3.0),
 }
 # Binders with no finite range: how often the body is called, and at how many points in all.
 SAMPLED = {"integral_over": quadrature.effort, "series_over": quadrature.effort, "search_over": search.effort}
@@ -92,8 +93,10 @@ def _own_work(tree: Node, counts: Mapping[Node, int]) -> Work:
         return Work(2 * _CALL, min(0.4 * entries * shapes[2][0], 60 + 2 * math.prod(largest)), entries)
     if tree.op in _FACTORISATIONS and len(largest) == 2:
         m, n = sorted(largest)
-        each = 10 * m * n if m <= 2 and tree.op not in ("pinv", "proj") else 55 * m * n + 0.05 * m * m * n
-        return Work(10 * _CALL, _FACTORISATIONS[tree.op] * each, 3 * entries)
+        multiple = _FACTORISATIONS[tree.op]
+        if m <= SMALL:  # many calls, each across the batch
+            return Work(5 * _CALL + 1_500 * multiple * m**3, 1.2 * multiple * m * m * n, 3 * entries)
+        return Work(10 * _CALL, multiple * (55 * m * n + 0.05 * m * m * n), 3 * entries)
     touched = entries if tree.op in ("index", "T") else math.prod(largest)
     return Work(
         _CALL * (6 if tree.truth else 1), touched * _ENTRY.get(tree.op, 3.0 if tree.truth else 0.7), entries

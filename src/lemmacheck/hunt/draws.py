@@ -25,9 +25,18 @@ def _powers_of_ten(rng: Generator, *shape: int) -> Array:
     return np.asarray(np.exp(rng.uniform(-1, 1, shape) * pick(rng, _DECADES) * np.log(10)))
 
 
+def _coins(rng: Generator, block: Block, chances: Array) -> Array:
+    """One for each parameter, with the chance of its case. Multiplying by them is far faster than `np.where`."""
+    return rng.random((block.count, len(chances))) < chances
+
+
 def generic(rng: Generator, block: Block, cases: int) -> Array:
-    values = rng.standard_normal((block.count, cases))
-    return values / np.sqrt(block.shape[0]) if block.role == "angles" else values
+    """Gaussian, by Box and Muller's method in single precision, which is three times as fast as NumPy's own."""
+    uniform = rng.random((2, (block.count * cases + 1) // 2), np.float32)
+    variance = 1 / block.shape[0] if block.role == "angles" else 1
+    radius, angle = np.sqrt(np.log(1 - uniform[0]) * (-2 * variance)), uniform[1] * (2 * np.pi)
+    values = np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=float)
+    return values[: block.count * cases].reshape(block.count, cases)
 
 
 def _uniform(rng: Generator, block: Block, cases: int) -> Array:
@@ -61,20 +70,21 @@ def integers(rng: Generator, block: Block, cases: int) -> Array:
 
 
 def _corners(rng: Generator, block: Block, cases: int) -> Array:
-    return np.where(rng.random((block.count, cases)) < rng.random(cases), 1.0, pick(rng, (-1.0, 0.0)))
+    high = _coins(rng, block, rng.random(cases))
+    return 2.0 * high - 1 if rng.random() < 0.5 else 1.0 * high
 
 
 def _sparse(rng: Generator, block: Block, cases: int) -> Array:
     density = (1 + block.count) ** -rng.random(cases)
-    values = (generic, integers, _graded)[rng.integers(3)](rng, block, cases)
-    return np.where(rng.random(values.shape) < density, values, 0.0)
+    return (generic, integers, _graded)[rng.integers(3)](rng, block, cases) * _coins(rng, block, density)
 
 
 def _repeated(rng: Generator, block: Block, cases: int) -> Array:
     """Two or three distinct values."""
     levels = (generic, integers, _graded)[rng.integers(3)](rng, Block((3,)), cases)
     marks = rng.random((block.count, cases))
-    return np.take_along_axis(levels, np.where(marks < rng.random(cases), 0, 1 + (marks > pick(rng, (0.8, 1)))), 0)
+    level = (marks >= rng.random(cases)) * (1 + (marks > pick(rng, (0.8, 1))))
+    return np.asarray(levels.take(level * cases + np.arange(cases)))
 
 
 def _plain(rng: Generator, block: Block, cases: int) -> Array:
@@ -127,7 +137,7 @@ def _direct_sum(rng: Generator, block: Block, cases: int) -> Array:
     split = rng.integers(1, max(2, block.shape[0]), cases)
     first, last = (place[:, None] < split for place in (block.places[0], block.places[-1]))
     one, other = ((_corners, _sparse, _repeated, generic)[k](rng, block, cases) for k in rng.integers(4, size=2))
-    return np.where(first == last, np.where(first, one * rng.lognormal(0, 1, cases), other), 0.0)
+    return np.asarray(one * (first & last) * rng.lognormal(0, 1, cases) + other * ~(first | last))
 
 
 def _patterned(rng: Generator, block: Block, cases: int) -> Array:

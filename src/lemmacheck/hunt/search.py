@@ -23,6 +23,7 @@ Methods = Mapping[Callable[["Search"], Iterator[None]], float]  # each with its 
 
 TRIVIAL = 1e-9  # a case this close to equality is taken to be one, and nowhere to climb from
 _MOST_ENTRIES = 1 << 22  # in one batch, which bounds memory
+_MOST_CASES = 1 << 14
 _HEAD_START = 20e6  # of work, so that the first suspects are judged at once
 _RUNG_SHARES = (0.6, 2.5, 3.0, 2.0, 1.5, 1.5, 1.0, 1.0, *[0.4] * (len(REACH) - 8))
 _GIVE_UP = 300  # draws in a row that find no new sizes
@@ -94,7 +95,7 @@ class Search:
 
     @property
     def total_work(self) -> float:
-        return self.spent + sum(self.referee.spent.values())
+        return self.spent + self.referee.spent
 
     def _exhausted(self) -> bool:
         budget = self.budget
@@ -112,7 +113,7 @@ class Search:
             rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / shares[r])
             sizes = self._only[rung] if self._only else self.ladder.draw(self.rng, rung)
             space = None if sizes is None else self.space(sizes)
-            if space is None or (not space.dimension and (*space.sizes.values(), space.choice) in self._visited):
+            if space is None or (not space.dimension and (*space.size_key, space.choice) in self._visited):
                 method.rungs[rung] += 1e5 + method.rungs[rung] / 4
                 misses += 1
                 continue
@@ -162,7 +163,8 @@ class Search:
         cost = space.cost
         wanted = overheads * np.clip(self.spent / 1500, cost.per_batch, 5 * cost.per_batch) / cost.per_case
         least = min(32, self.spent / 50 / cost.per_case)
-        most = min(_MOST_ENTRIES / cost.entries, self.budget.cases / 12, 8192)
+        # A budget in cases must last for many batches, or no climb would get far.
+        most = min(_MOST_ENTRIES / cost.entries, _MOST_CASES, self.budget.cases / 12, 5 * self.budget.cases**0.5)
         return int(max(1, min(max(wanted, least), most)))
 
     def charge(self, work: float) -> None:
@@ -186,7 +188,7 @@ class Search:
         if cases > (left := self.budget.cases - self.tried):
             scores.met[int(left) :] = False
         if not space.dimension:
-            self._visited.add((*space.sizes.values(), space.choice))
+            self._visited.add((*space.size_key, space.choice))
         self.tried += cases
         self.charge(space.cost.of(cases))
         self.tally.add(space, parameters, scores)

@@ -59,6 +59,10 @@ class Space:
         return found
 
     @cached_property
+    def size_key(self) -> tuple[int, ...]:
+        return tuple(self.sizes.values())
+
+    @cached_property
     def dimension(self) -> int:
         return sum(chart.count for chart in self.charts.values())
 
@@ -68,7 +72,7 @@ class Space:
         total = self.work + Work(60_000, 30, 4)
         for _, block, _ in self.blocks:
             steps = block.shape[1] if block.role == "angles" and block.triangle else 0
-            total += Work(25_000 + 12_000 * steps, block.count * (8 + 2.5 * steps), 4 * block.count)
+            total += Work(25_000 + 12_000 * steps, block.count * (6 + 1.5 * steps), 4 * block.count)
         return total
 
     @cached_property

@@ -29,13 +29,16 @@ class Distinct:
         self._parts.append(hashes[hashes >> np.uint64(64 - self._halvings) == 0] if self._halvings else hashes)
         self._held += len(self._parts[-1])
         if self._held > _MOST_HASHES and len(kept := self._merge()) > _MOST_HASHES // 2:
-            self._parts, self._held, self._halvings = [], 0, self._halvings + 1
-            self.add(kept)
+            self._halvings += 1
+            self._held = int(kept.searchsorted(np.uint64(1 << 64 - self._halvings)))
+            self._parts = [kept[: self._held].copy()]
 
     def _merge(self) -> Array:
-        ordered = np.sort(np.concatenate(self._parts))
-        self._parts = [np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])]
-        self._held = len(self._parts[0])
+        if len(self._parts) > 1:
+            (ordered := np.concatenate(self._parts)).sort()
+            is_new = np.ones(len(ordered), bool)
+            np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+            self._parts, self._held = [ordered[is_new]], int(is_new.sum())
         return self._parts[0]
 
     def __len__(self) -> int:
@@ -77,9 +80,9 @@ class Tally:
 
 
 def _hashes(space: Space, values: list[Array], cases: int) -> Array:
-    total = np.full(cases, hash(tuple(space.sizes.values())) % (1 << 64), np.uint64)
+    total = np.full(cases, hash(space.size_key) % (1 << 64), np.uint64)
     for value in values:
         bits = (value + 0.0).reshape(-1, value.shape[-1]).view(np.uint64)
         bits ^= bits >> np.uint64(32)  # a round number differs from others only in its leading bits
-        total = total * _MIXERS[-1] + np.einsum("i,ij->j", np.resize(_MIXERS, len(bits)), bits)
+        total = total * _MIXERS[-1] + np.einsum("i,ij->j", _MIXERS.take(np.arange(len(bits)), mode="wrap"), bits)
     return np.asarray((total ^ total >> np.uint64(29)) * _MIXERS[-2])

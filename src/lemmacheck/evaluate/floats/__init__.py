@@ -18,6 +18,10 @@ _LARGEST = 10**308
 _NORMWISE = frozenset({"eigvals", "eigvecs", "svdvals", "pinv", "proj", "expm", "logm", "powm"})
 _UNROUNDED = frozenset(MOVEMENT) - {"+", "-", "*", "cumsum", "cumprod"} | {"rank", "sign", "floor", "natural"}
 
+# glibc gives freed memory back to the system after every batch, and faulting it in again takes a fifth of the time.
+# Once it has seen a block of this size freed, it keeps up to twice as much: see M_MMAP_THRESHOLD in mallopt(3).
+np.empty(30_000_000, np.uint8)
+
 
 class Floats(Interpreter):
     """Gives an array for a quantity and a margin for a statement. Use it under `np.errstate(all="ignore")`."""

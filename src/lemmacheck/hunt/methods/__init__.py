@@ -7,5 +7,5 @@ METHODS: Methods = {
     sample.sample: 4.0,
     descend.descend: 5.0,
     solve.solve: 4.0,
-    constants.constants: 0.5,
+    constants.constants: 2.0,
 }

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _STEPS = np.array([8.0, 2.5, 1.0, 0.4, 0.1, 0.02, 0.002])
 _NUDGE = 1e-7
 _MOST_DIMENSIONS = 400
 _MOST_ROUNDS = 150
+_MOST_RUNS = 768
 
 
 def descend(search: Search) -> Iterator[None]:
@@ -23,30 +25,13 @@ def descend(search: Search) -> Iterator[None]:
     for chosen in search.spaces(batches=25, cases=lambda space: max(space.dimension, search.batch_size(space, 5))):
         if not chosen.dimension:
             return
-        runs = max(1, min(256, search.batch_size(chosen, 5) // (chosen.dimension + len(_STEPS))))
+        runs = max(1, min(_MOST_RUNS, search.batch_size(chosen, 5) // (chosen.dimension + len(_STEPS))))
         turning = any(block.role == "spectrum" for _, block, _ in chosen.blocks) and rng.random() < 0.4
         styles = (draws.extreme_spectra,) if turning else draws.SMOOTH if rng.random() < 0.6 else draws.STYLES
         space, start = starts(search, chosen, runs, styles)
-        rows = _moving_rows(rng, space, turning)
-        # On an arcsinh scale, a step changes small parameters by a factor rather than an amount.
         unit = np.abs(start).mean(0) * draws.pick(rng, (3, 3, 1, 1e-2, 1e-4)) + 1e-300
-
-        def fitness(
-            u: Array,
-            owners: Array,
-            space: Space = space,
-            start: Array = start,
-            rows: Array = rows,
-            unit: Array = unit,
-        ) -> Array:
-            parameters = start[:, owners]
-            parameters[rows] = np.sinh(u) * unit[owners]
-            return search.score(space, parameters).fitness
-
         yield
-        for _ in bfgs(fitness, np.arcsinh(start[rows] / unit).T):
-            search.charge(150_000 + runs * len(rows) ** 2 * 3)
-            yield
+        yield from _bfgs(_Runs(search, space, _moving_rows(rng, space, turning), start, unit))
 
 
 def _moving_rows(rng: np.random.Generator, space: Space, turning: bool) -> Array:
@@ -61,50 +46,70 @@ def _moving_rows(rng: np.random.Generator, space: Space, turning: bool) -> Array
     return rng.permutation(rows)[:_MOST_DIMENSIONS]
 
 
-def bfgs(fitness: Callable[[Array, Array], Array], x: Array) -> Iterator[None]:
-    """Maximise from each row of x. `fitness` takes points as columns, and the run that each belongs to."""
-    alive, dimension = np.arange(len(x)), x.shape[1]
-    nudges = np.concatenate([np.zeros((1, dimension)), np.eye(dimension) * _NUDGE])
+@dataclass(frozen=True)
+class _Runs:
+    """Fitness as a function of the moving parameters, with one run in each row of a point.
 
-    def at(points: Array) -> Array:
-        return fitness(points.reshape(-1, dimension).T, np.repeat(alive, points.shape[1])).reshape(points.shape[:2])
+    They move on an arcsinh scale, on which a step changes one that is above its `unit` by a factor.
+    """
 
-    def slope(points: Array) -> tuple[Array, Array]:
-        values = at(points[:, None] + nudges)
-        return values[:, 0], np.nan_to_num((values[:, 1:] - values[:, :1]) / _NUDGE, posinf=0, neginf=0)
+    search: Search
+    space: Space
+    rows: Array
+    start: Array
+    unit: Array
 
-    value, gradient = slope(x)
-    curvature = np.eye(dimension) * (0.3 / (np.linalg.norm(gradient, axis=1) + 1e-300))[:, None, None]
-    slow, runs, ended = np.zeros(len(x)), len(x), -np.inf
+    def only(self, kept: Array) -> _Runs:
+        return replace(self, start=self.start[:, kept], unit=self.unit[kept])
+
+    def fitness(self, points: Array) -> Array:
+        """At several points for each run."""
+        parameters = np.repeat(self.start[:, None], len(points), 1)
+        parameters[self.rows] = np.sinh(points).transpose(2, 0, 1) * self.unit
+        return self._scored(parameters)
+
+    def slope(self, x: Array) -> tuple[Array, Array]:
+        """The fitness and its gradient."""
+        centre, count = self.start.copy(), len(self.rows)
+        centre[self.rows] = np.sinh(x.T) * self.unit
+        parameters = np.repeat(centre[:, None], count + 1, 1)
+        parameters[self.rows, np.arange(count)] = np.sinh(x.T + _NUDGE) * self.unit
+        values = self._scored(parameters)
+        gradient = (values[:-1] - values[-1]).T / _NUDGE
+        return values[-1], np.where(np.isfinite(gradient), gradient, 0.0)
+
+    def _scored(self, parameters: Array) -> Array:
+        scores = self.search.score(self.space, parameters.reshape(len(parameters), -1))
+        return scores.fitness.reshape(parameters.shape[1:])
+
+
+def _bfgs(runs: _Runs) -> Iterator[None]:
+    x = np.arcsinh(runs.start[runs.rows] / runs.unit).T
+    value, gradient = runs.slope(x)
+    curvature = np.eye(x.shape[1]) * (0.3 / (np.linalg.norm(gradient, axis=1) + 1e-300))[:, None, None]
+    slow, started, ended = np.zeros(len(x)), len(x), -np.inf
     for _ in range(_MOST_ROUNDS):
+        runs.search.charge(150_000 + 2 * curvature.size)
         yield
-        direction = np.einsum("rij,rj->ri", curvature, gradient)
-        trials = at(x[:, None] + _STEPS[:, None] * direction[:, None])
-        gain = trials.max(1) - value
+        direction = np.matvec(curvature, gradient)
+        trials = runs.fitness(x + _STEPS[:, None, None] * direction)
+        gain = trials.max(0) - value
         slow = np.where(gain > 0.003 * np.minimum(np.abs(value), 1), 0, slow + 1)
         going = (gain > 1e-13) & (slow < 4)
         # The last few runs make poor batches, and go on only while one of them leads.
         ended = max(ended, value[~going].max(initial=-np.inf))
-        if not going.any() or (going.sum() * 4 < runs and value[going].max() < min(ended, -1e-6)):
+        if not going.any() or (going.sum() * 4 < started and value[going].max() < min(ended, -1e-6)):
             return
-        step = (_STEPS[trials.argmax(1)][:, None] * direction)[going]
-        alive, x, before, curvature, slow = (
-            alive[going],
-            x[going] + step,
-            gradient[going],
-            curvature[going],
-            slow[going],
-        )
-        value, gradient = slope(x)
-        curvature = _updated(curvature, step, before - gradient)
+        step = (_STEPS[trials.argmax(0), None] * direction)[going]
+        runs, x, before, slow = runs.only(going), x[going] + step, gradient[going], slow[going]
+        value, gradient = runs.slope(x)
+        curvature = _updated(curvature[going], step, before - gradient)
 
 
 def _updated(H: Array, s: Array, y: Array) -> Array:
-    """The BFGS update of inverse Hessians, for each run whose step saw the right curvature."""
-    sy = (s * y).sum(1)
+    """The BFGS update of inverse Hessians, in place, for each run whose step saw the right curvature."""
+    sy, Hy = np.vecdot(s, y), np.matvec(H, y)
     rho = np.where(sy > 0, 1 / sy, 0.0)[:, None]
-    Hy = np.einsum("rij,rj->ri", H, y)
-    half = rho * (0.5 * (1 + rho * (y * Hy).sum(1, keepdims=True)) * s - Hy)
-    change = half[:, :, None] * s[:, None, :]
-    result: Array = H + change + change.swapaxes(1, 2)
-    return result
+    half = rho * (0.5 * (1 + rho * np.vecdot(y, Hy)[:, None]) * s - Hy)
+    H += np.stack([half, s], 2) @ np.stack([s, half], 1)
+    return H
