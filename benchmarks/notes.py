@@ -1,31 +1,38 @@
 """The audit on a folder of notes: how much is judged, how many planted errors are found, and how long it takes.
 
-Run `python benchmarks/notes.py FOLDER [PLANTED]`. It prints every accusation, to be read against its source.
+Run `python benchmarks/notes.py FOLDER [ROUNDS]`. It prints every accusation, to be read against its source.
 """
 
 import os
 import random
+import re
+import shutil
 import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from lemmacheck import notes
 from lemmacheck.checking import Result, Settings, Verdict
-from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.context.notation import is_head
-from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, make
-from lemmacheck.notes.judging.verdicts import judge
+
+# Each slip as a pattern in the source, and what takes its place.
+SLIPS = {
+    "sign": [(r"(?<=[\w})\]|] )\+(?= )", "-"), (r"(?<=[\w})\]|=] )-(?= )", "+"), (r"(?<== )-", "")],
+    "factor": [
+        (r"(?<=[=+-] )(?=[\\a-zA-Z(])", "2 "),
+        (r"(?<=[=+-] )\d+ ?(?=[\\a-zA-Z(])", ""),
+        (r"(?<![\w^_.])(?<![_^]\{)2(?![\d.])", "3"),
+    ],
+    "transpose": [(r"\^(?:T|\\top|\\T|\\mathrm\{T\})(?![a-zA-Z])|\^\{(?:T|\\top|\\T|\\mathrm\{T\})\}", " ")],
+}
+SPACING = 25  # lines between two slips of one round
+
+Place = tuple[str, int]
 
 
-def timed_audit(folder: Path, settings: Settings) -> tuple[notes.Notes, list[Result], float]:
-    """The audit in one worker, with the CPU seconds of that worker and of this process."""
-    start = cpu_seconds()
-    course = notes.read([folder])
-    results = dict(notes.judge_all(course, settings, jobs=1))
-    return course, [results[position] for position in sorted(results)], cpu_seconds() - start
+def audit(folder: Path, settings: Settings) -> list[Result]:
+    return notes.audit([folder], settings, jobs=1)
 
 
 def cpu_seconds() -> float:
@@ -43,54 +50,71 @@ def coverage(folder: Path, results: list[Result]) -> None:
         print(f"{part:24.24}{count.total():7}{judged / count.total():8.0%}", *(f"{count[v]:13}" for v in Verdict))
 
 
-def slips(node: Node) -> Iterator[tuple[str, Node]]:
-    """`node` with one error: a term's sign flipped, a term doubled, or a transpose dropped."""
-    if node.op in ("T", "prime"):
-        yield "transpose", node.args[0]
-    for at, arg in enumerate(node.args[:1] if node.op in ("either", "under") else node.args):
-        changes = [] if node.op == "sub" or arg.op in ("range", "such", "apply") else list(slips(arg))
-        is_term = node.op == "add" or (node.text == "=" and node.op == "rel" and not is_head(arg))
-        if is_term and arg != ZERO:
-            changes += [
-                ("sign", arg.args[0] if arg.op == "neg" else make("neg", arg)),
-                ("factor", make("mul", TWO, arg)),
-            ]
-        for kind, new in changes:
-            yield (
-                kind,
-                new if node.op == "either" else node._replace(args=(*node.args[:at], new, *node.args[at + 1 :])),
-            )
+def slips(line: str) -> Iterator[tuple[str, str]]:
+    for kind, changes in SLIPS.items():
+        for pattern, new in changes:
+            yield from ((kind, line[: m.start()] + new + line[m.end() :]) for m in re.finditer(pattern, line))
 
 
-def planted(questions: list[Question], count: int) -> None:
-    """Plant one error in each of some links that hold. One that leaves the link true is not counted."""
-    rng, outcomes = random.Random(0), defaultdict[str, Counter[str]](Counter)
-    for question in rng.sample(questions, min(count, len(questions))):
-        by_kind = defaultdict[str, list[Node]](list)
-        for kind, link in slips(question.link):
-            by_kind[kind].append(link)
-        if by_kind:
-            link = rng.choice(by_kind[kind := rng.choice(sorted(by_kind))])
-            sides = (*question.sides[: question.step], *link.args, *question.sides[question.step + 2 :])
-            verdict = judge(replace(question, link=link, sides=sides), Settings(prove=False)).verdict
+def plant(clean: list[Result], rng: random.Random) -> tuple[dict[str, list[str]], dict[Place, str]]:
+    """The lines of each file with a slip in some of those where a link holds, and the kind of each slip."""
+    places = sorted({(result.claim.file or "", result.claim.line or 0) for result in clean if result.verdict.holds})
+    files = {file: Path(file).read_text(encoding="utf-8").split("\n") for file, _ in places if "ipynb" not in file}
+    kinds: dict[Place, str] = {}
+    for file, line in rng.sample(places, len(places)):
+        is_alone = all((file, line + step) not in kinds for step in range(-SPACING, SPACING))
+        if file in files and is_alone and (options := list(slips(files[file][line - 1]))):
+            kinds[file, line] = kind = rng.choice(sorted({kind for kind, _ in options}))
+            files[file][line - 1] = rng.choice([text for its_kind, text in options if its_kind == kind])
+    return files, kinds
+
+
+def outcomes(clean: list[Result], planted: list[Result], kinds: dict[Place, str]) -> Iterator[tuple[str, str]]:
+    """What became of each slip that changed a link that held. A slip in the middle of a chain changes two."""
+    before = {result.claim.name + str(result.claim.file): result for result in clean}
+    changed = defaultdict[Place, list[tuple[Result, Result]]](list)
+    for new in planted:
+        old = before.get(new.claim.name + str(new.claim.file))
+        if old and old.claim.original != new.claim.original:
+            nearest = min(kinds, key=lambda at: (at[0] != new.claim.file, abs(at[1] - (new.claim.line or 0))))
+            changed[nearest].append((old, new))
+        elif old and new.verdict.is_error and not old.verdict.is_error:
+            yield "other lines", "accused"
+    for place, pairs in changed.items():
+        if any(old.verdict.holds for old, _ in pairs) and not any(old.verdict.is_error for old, _ in pairs):
+            is_found = any(new.verdict.is_error for _, new in pairs)
+            is_true = all(new.verdict.holds for old, new in pairs if old.verdict.holds)
+            yield kinds[place], "found" if is_found else "still true" if is_true else "missed"
+
+
+def with_slips(folder: Path, clean: list[Result], settings: Settings, rounds: int) -> None:
+    counts = defaultdict[str, Counter[str]](Counter)
+    for seed in range(rounds):
+        files, kinds = plant(clean, random.Random(seed))
+        kept = {file: Path(file).read_bytes() for file in files}
+        for file, lines in files.items():
+            Path(file).write_text("\n".join(lines), encoding="utf-8")
+        for kind, outcome in outcomes(clean, audit(folder, settings), kinds):
             for row in (kind, "all"):
-                outcomes[row]["found" if verdict.is_error else "still true" if verdict.holds else "missed"] += 1
-    for kind, outcome in sorted(outcomes.items()):
-        share = outcome["found"] / max(outcome["found"] + outcome["missed"], 1)
-        print(f"planted {kind:10} {share:4.0%}  {dict(outcome)}")
+                counts[row][outcome] += 1
+        for file, content in kept.items():
+            Path(file).write_bytes(content)
+    for kind, count in sorted(counts.items()):
+        print(f"planted {kind:12} {count['found'] / max(count['found'] + count['missed'], 1):4.0%}  {dict(count)}")
 
 
-def main(folder: Path, count: int) -> None:
-    with tempfile.TemporaryDirectory() as store:
-        course, results, first = timed_audit(folder, Settings(store=Path(store)))
-        again = timed_audit(folder, Settings(store=Path(store)))[2]
-    for result in results:
-        if result.verdict.is_error:
-            print(f"{result.claim.file}:{result.claim.line}: {result.verdict}: {result.reason}")
-    coverage(folder, results)
-    print(f"{first:.1f} CPU seconds, {1000 * first / len(results):.0f} ms a link; {again:.1f} s unchanged")
-    planted([q for q, result in zip(course.questions, results, strict=True) if q and result.verdict.holds], count)
+def main(source: Path, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, settings = Path(shutil.copytree(source, Path(scratch, "notes"))), Settings(store=Path(scratch))
+        start = cpu_seconds()
+        results = audit(folder, settings)
+        seconds = cpu_seconds() - start
+        for result in filter(lambda result: result.verdict.is_error, results):
+            print(f"{Path(result.claim.file or '').relative_to(folder)}:{result.claim.line}: {result.reason}")
+        coverage(folder, results)
+        print(f"{seconds:.1f} CPU seconds, {1000 * seconds / len(results):.0f} ms a link")
+        with_slips(folder, results, settings, rounds)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 200)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2)

@@ -48,13 +48,13 @@ class Batch:
         return [side.reshape(-1, self.cases) for side in sides]
 
 
-def sample(search: Search) -> list[Batch]:
+def sample(search: Search, batches: int = _BATCHES) -> list[Batch]:
     """A few batches. Those come first whose sizes are above 1 and unlike, since they hide the fewest mistakes."""
-    drawn = [search.ladder.draw(search.rng, rung) for rung in _RUNGS]
+    drawn = [search.ladder.draw(search.rng, rung) for rung in _RUNGS[: 3 * batches]]
     distinct = {tuple(sizes.values()): sizes for sizes in drawn if sizes is not None}
     ranked = sorted(distinct, key=lambda key: (key.count(1), -len(set(key))))
-    batches = (next(_batches(search, distinct[key]), None) for key in ranked)
-    return list(islice(filter(None, batches), _BATCHES))
+    found = (next(_batches(search, distinct[key]), None) for key in ranked)
+    return list(islice(filter(None, found), batches))
 
 
 def _batches(search: Search, sizes: Mapping[Node, int]) -> Iterator[Batch]:

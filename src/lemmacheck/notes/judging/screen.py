@@ -1,18 +1,23 @@
 """A quick look at a reading. It only decides which readings are worth a full check."""
 
+import numpy as np
+
 from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.checking.pipeline import meaning_of
+from lemmacheck.evaluate import Meaning
+from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Search
-from lemmacheck.hunt.methods.sample import sample
-from lemmacheck.language import IllFormed
+from lemmacheck.hunt.methods.sample import sample as sampling
+from lemmacheck.language import IllFormed, Node
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_WORK = 2e9  # modelled nanoseconds, over all the readings of one link
-_SETUP = 5e6
+_SETUP = 2e6
 _QUICK = Budget(cases=64, work=150e6)
 _BUDGET = Budget(cases=150, work=150e6)
 _FEWEST = 10  # cases
 _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only by accident.
+_PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
 
 
 class Screen:
@@ -20,6 +25,7 @@ class Screen:
         self.seed = seed
         self.spent = 0.0
         self.outcomes: dict[str, bool | None] = {}
+        self.samples: dict[tuple[Node, ...], list[Batch]] = {}  # shared by readings with the same variables
 
     def __call__(self, lowered: Lowered) -> bool | None:
         """Whether the reading seems to hold; None if that cannot be told."""
@@ -38,17 +44,34 @@ class Screen:
     def _look(self, lowered: Lowered) -> bool | None:
         if self.spent > MAX_WORK:
             return None
-        proposition = lowered.proposition
-        is_identity = proposition.goal.op == "==" and not proposition.hypotheses
+        self.spent += _SETUP
         try:
-            search = Search(meaning_of(proposition, self.seed), self.seed, {sample: 1} if is_identity else METHODS)
-            search.run(_QUICK if is_identity else _BUDGET)
+            meaning = meaning_of(lowered.proposition, self.seed)
+            outcome = self._glanced(meaning)
+            return self._searched(meaning) if outcome is None else outcome
         except IllFormed:  # It passes a limit once it is written out.
             return None
-        self.spent += search.total_work + _SETUP
+
+    def _glanced(self, meaning: Meaning) -> bool | None:
+        """Most readings are wrong nearly everywhere or nowhere, which one evaluation shows."""
+        key = (*meaning.proposition.variables, *meaning.proposition.hypotheses)
+        with np.errstate(all="ignore"):
+            if not self.samples.get(key):
+                self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches=1)
+            margins = np.concatenate([[], *(batch.margins(meaning) for batch in self.samples[key])])
+        if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
+            return False
+        is_identity = meaning.proposition.goal.op == "=="
+        return True if is_identity and len(margins) > _FEWEST and np.all(margins < _PLAIN**2) else None
+
+    def _searched(self, meaning: Meaning) -> bool | None:
+        is_identity = meaning.proposition.goal.op == "==" and not meaning.proposition.hypotheses
+        search = Search(meaning, self.seed, {sampling: 1} if is_identity else METHODS)
+        search.run(_QUICK if is_identity else _BUDGET)
+        self.spent += search.total_work
         referee, tally = search.referee, search.tally
         if referee.counterexample:
             return False
-        is_discrete = all(variable.domain.op == "integer" for variable in search.meaning.proposition.variables)
+        is_discrete = all(variable.domain.op == "integer" for variable in meaning.proposition.variables)
         is_tested = len(tally.cases) > (0 if is_discrete else max(_DEFINED_SHARE * tally.met, _FEWEST))
         return True if is_tested and referee.admitted and not referee.unconfirmed else None
