@@ -21,6 +21,8 @@ MISTAKES = [
     ("x: real(); x: real(); x > 0", "x", "declared twice"),
     ("x: normal(); x > 0", "normal()", "a law follows `~`"),
     ("x: real(); (x > 0) + 1 > 0", "(x > 0) + 1", "`indicator(...)`"),
+    ("A: pd(n); A⁻¹ @ A == eye(n)", "A⁻¹", "`inv(A)`"),
+    ("f(t, t) = t; f(1, 2) == 2", "t", "two parameters with one name"),
     ("A: psd(n); A' == A", "'", "a transpose is `.T`"),
     ("x: real(); __import__(x) == 0", "__import__(x)", "there is no function"),
 ]

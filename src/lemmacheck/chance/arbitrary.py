@@ -7,10 +7,9 @@ from collections.abc import Callable
 from lemmacheck import math as m
 from lemmacheck.chance.trees import bound, over, randoms, replace
 from lemmacheck.language import Node, Term, apply, domains
+from lemmacheck.language.laws import is_arbitrary
 
-
-def is_arbitrary(symbol: Node) -> bool:
-    return symbol.domain.op in ("anylaw", "iid")
+PARTS = ("count", "weights", "atoms", "outcome")  # of a witness, each named as in `X_count`
 
 
 def _label(symbol: Node) -> str:

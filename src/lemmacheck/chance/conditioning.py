@@ -6,28 +6,27 @@ import functools
 import operator
 
 from lemmacheck import math as m
-from lemmacheck.chance.arbitrary import is_arbitrary
 from lemmacheck.chance.laws import law, standardised
 from lemmacheck.chance.routes import polynomials
 from lemmacheck.chance.routes.forms import regrouped
 from lemmacheck.chance.routes.summaries import are_normal
 from lemmacheck.chance.trees import averages, bound, randoms, replace
-from lemmacheck.language import IllFormed, Node, Term, apply, definition, plain, to_text, transform
+from lemmacheck.language import DEFINITIONS, IllFormed, Node, Term, apply, definition, plain, to_text, transform
+from lemmacheck.language.laws import is_arbitrary
 from lemmacheck.language.registry import operation
 from lemmacheck.language.tree import node
 
 # From a placeholder, a body and a value: the body, with the placeholder at that value.
 _held = operation("held_over", lambda placeholder, body, value: body.node.shape)
-_ABBREVIATIONS = frozenset({"var", "cov", "expect_on", "var_given", "cov_given", "prob_given"})
 
 
 def unconditioned(tree: Node) -> Node:
     """A tree whose only averages are `prob` and `expect`."""
 
     def rule(part: Node) -> Node:
-        if part.op in _ABBREVIATIONS:
+        if part.is_average and part.op in DEFINITIONS:
             return unconditioned(plain(definition(part)))
-        return _given(part.args[0], {y: y for y in part.args[1:]}).node if part.op == "expect_given" else part
+        return _given(part.args[0], {y: y for y in part.given}).node if part.op == "expect_given" else part
 
     return transform(tree, rule)
 

@@ -10,8 +10,9 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.trees import folded
-from lemmacheck.language import Node, Term, facts, sizes, transform
-from lemmacheck.language.domains import BOXES, Domain
+from lemmacheck.language import Node, Term, transform
+from lemmacheck.language.domains import Domain
+from lemmacheck.language.laws import parameters
 from lemmacheck.language.terms import Operand, term
 
 _UNDEFINED = term(0) / 0
@@ -169,28 +170,9 @@ _STANDARD: dict[str, Callable[..., Law]] = {
 }
 
 
-def parameters(symbol: Node) -> tuple[Node, ...]:
-    """The arguments of a standard law, without its shape."""
-    return symbol.domain.args[: len(symbol.domain.args) - len(symbol.shape)]
-
-
 @functools.lru_cache(maxsize=256)
 def law(symbol: Node) -> Law:
-    return _STANDARD[symbol.domain.op](*map(Term, parameters(symbol)))
-
-
-def is_positive(y: Node) -> bool:
-    """Whether a quantity is almost surely above 0."""
-    match y.op:
-        case "random":
-            return facts.is_nonnegative(y) and not law(y).integer
-        case "variable":
-            return y.domain.op == "positive" or (y.domain.op in BOXES and is_positive(y.domain.args[-2]))
-        case "+":
-            return any(map(is_positive, y.args)) and all(map(facts.is_nonnegative, y.args))
-        case "*" | "/" | "sqrt":
-            return all(map(is_positive, y.args))
-    return y.op in ("exp", "pi") or (sizes.constant(y) or 0) > 0
+    return _STANDARD[symbol.domain.op](*map(Term, parameters(symbol.domain)))
 
 
 def _gaussian(new: Callable[..., Term], mean: Term, variance: Term, *shape: Term) -> Term:

@@ -24,12 +24,12 @@ from lemmacheck.language import (
     walk,
 )
 from lemmacheck.language.domains import Domain
-from lemmacheck.language.laws import is_law
+from lemmacheck.language.laws import is_arbitrary, is_law
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.registry import operation
 from lemmacheck.language.sizes import SIZE_DOMAIN, constant
 from lemmacheck.language.terms import Statement, term
-from lemmacheck.language.tree import ONE
+from lemmacheck.language.tree import ONE, unused
 
 # A probability, marked so that a verdict can say how small the ones that it saw were.
 operation("observed", lambda p: ())
@@ -45,7 +45,9 @@ class Lowered:
 
 def lower(proposition: Proposition) -> Lowered:
     """A random quantity outside any average becomes a variable over its support."""
-    goal = transform(_with_laws_compared(proposition.goal), by_complements)
+    _refuse_reserved_names(proposition)
+    taken = {symbol.data for symbol in proposition.symbols}
+    goal = transform(_with_laws_compared(proposition.goal, taken), by_complements)
     nodes = list(walk(*proposition.symbols, *proposition.hypotheses, goal))
     if any(tree.op == "distributed" for tree in nodes):
         raise IllFormed("`distributed` can be claimed, but not assumed or denied; declare a law with `~` instead")
@@ -64,6 +66,16 @@ def lower(proposition: Proposition) -> Lowered:
     roots = (*map(averaged, proposition.variables), *parts, goal := drawn(goal))
     variables = tuple(tree for tree in walk(*roots) if tree.op == "variable")
     return Lowered(Proposition(variables, parts, goal), tuple(drawn(s) for s in symbols if not law(s).integer))
+
+
+def _refuse_reserved_names(proposition: Proposition) -> None:
+    """A symbol that lowering brings in would be the same node as a declared one with its name and domain."""
+    reserved: set[str] = set()
+    for symbol in proposition.randoms:
+        parts = arbitrary.PARTS if is_arbitrary(symbol) else ["standard"] * (standardised(symbol) is not symbol)
+        reserved.update(f"{symbol.data}_{part}" for part in parts)
+    if name := next((symbol.data for symbol in proposition.symbols if symbol.data in reserved), None):
+        raise IllFormed(f"a witness to this claim needs the name `{name}`; choose another")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -141,16 +153,18 @@ def by_complements(relation: Node) -> Node:
     return relation
 
 
-def _with_laws_compared(goal: Node) -> Node:
+def _with_laws_compared(goal: Node, taken: set[str]) -> Node:
     """Two laws are equal if, in every direction, their distribution functions are."""
     if goal.op in ("and", "or", "implies", "all_over"):
         start = goal.op in ("implies", "all_over")
-        return rebuild(goal, [*goal.args[:start], *map(_with_laws_compared, goal.args[start:])])
+        return rebuild(
+            goal, [*goal.args[:start], *(_with_laws_compared(part, taken) for part in goal.args[start:])]
+        )
     if goal.op != "distributed":
         return goal
     x, model = (fresh(Domain(part, "random"), goal) if is_law(part) else Term(part) for part in goal.args)
     if x.shape:
-        direction = arbitrary.box(list(x.shape)).member("_".join(["direction", *map(str, x.shape)]))
+        direction = arbitrary.box(list(x.shape)).member(unused("_".join(["direction", *map(str, x.shape)]), taken))
         x, model = m.sum(direction * x), m.sum(direction * model)
-    threshold = m.real().member("threshold")
+    threshold = m.real().member(unused("threshold", taken))
     return plain((m.prob(x <= threshold) == m.prob(model <= threshold)).node)

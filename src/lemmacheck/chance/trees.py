@@ -72,8 +72,3 @@ def folded(x: Term) -> Term:
     """A rational constant in its shortest form."""
     value = sizes.constant(x.node)
     return x if value is None else Term(number(value))
-
-
-def provided(value: Term, guard: Term) -> Term:
-    """A value, undefined wherever the guard is."""
-    return Term(apply("provided", value.node, guard.node))

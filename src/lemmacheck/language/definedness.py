@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from lemmacheck.language import sizes
-from lemmacheck.language.facts import is_nonnegative, is_symmetric
+from lemmacheck.language.facts import is_nonnegative, is_positive, is_symmetric
 from lemmacheck.language.registry import DEFINITIONS, definition
 from lemmacheck.language.rewrite import plain
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Node
@@ -14,7 +14,7 @@ from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Node
 # Defined wherever their arguments are.
 _TOTAL = frozenset(
     {"number", "pi", "+", "-", "*", "neg", "abs", "maximum", "exp", "sin", "cos", "sign", "floor", "@", "T", "sum"}
-    | {"diag", "stack", "row", "block", "kron", "vec", "det", "pinv", "rank", "svdvals", "softmax"}
+    | {"diag", "stack", "row", "block", "kron", "vec", "det", "pinv", "rank", "svdvals"}
 )
 # Undefined wherever an argument is.
 _STRICT = _TOTAL | {"/", "**", "sqrt", "log", "inv", "powm", "eigvals", "eigvecs", "index", "expect"}
@@ -49,8 +49,10 @@ def is_defined(tree: Node, given: frozenset[Node] = frozenset()) -> bool:
             total = is_symmetric(matrix)
         case "sqrt", (x,):
             total = is_nonnegative(x)
-        case (("**" | "/"), (_, last)):
-            value = sizes.constant(last) or 0
+        case "/", (_, divisor):
+            total = is_positive(divisor)
+        case "**", (_, exponent):
+            value = sizes.constant(exponent) or 0
             total = value > 0 and value.denominator == 1
         case _:
             total = False

@@ -20,8 +20,8 @@ from lemmacheck.language.logic import indicator, where
 from lemmacheck.language.registry import FUNCTIONS
 from lemmacheck.language.source import Source
 from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term, wrap
-from lemmacheck.language.tokens import Token
-from lemmacheck.language.tree import Node, unnamed
+from lemmacheck.language.tokens import SUPERSCRIPTS, Token
+from lemmacheck.language.tree import Node, number, unnamed
 
 __all__ = ["Reader", "Scope", "Source", "as_tree"]
 
@@ -104,6 +104,8 @@ class Reader:
                 sides, signs = _chain(tree)
                 links = zip(signs, itertools.pairwise(map(read, sides)), strict=True)
                 return functools.reduce(operator.and_, (BUILDERS[sign](*pair) for sign, pair in links))
+            case ast.BinOp(left, ast.Pow(), right) if source.text[source.ends(right)[0].start] in SUPERSCRIPTS:
+                return _not_square(term(read(left))) ** read(right)
             case ast.BinOp(left, op, right):
                 return BUILDERS[_SIGNS[type(op)]](term(read(left)), term(read(right)))
             case ast.BoolOp(op, parts):
@@ -190,12 +192,17 @@ def _chain(tree: ast.expr) -> tuple[list[ast.expr], list[str]]:
     return sides, signs
 
 
+@functools.lru_cache(maxsize=1024)
+def _numeral(text: str) -> Node:
+    mantissa, _, exponent = text.lower().partition("e")
+    if len(exponent) > 9 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
+        raise PastLimit(f"this number has more than {limits.DIGITS:,} digits")
+    return number(Fraction(Decimal(text)))
+
+
 def _look_up(token: Token, scope: Scope) -> Any:
     if token.kind == "number":
-        mantissa, _, exponent = token.text.lower().partition("e")
-        if len(exponent) > 9 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
-            raise PastLimit(f"this number has more than {limits.DIGITS:,} digits")
-        return term(Fraction(Decimal(token.text)))
+        return Term(_numeral(token.text))
     name = token.text
     if isinstance(scope.get(name), Term | Statement):
         return scope[name]
@@ -221,6 +228,13 @@ def _call(name: str, scope: Scope, args: list[Any], options: dict[str, Any]) -> 
         parameters = inspect.signature(function).parameters.values()
         usage = ", ".join(("*" if p.kind == p.VAR_POSITIONAL else "") + p.name for p in parameters)
         raise IllFormed(f"the arguments do not fit `{name}({usage})`") from None
+
+
+def _not_square(base: Term) -> Term:
+    """A superscript on a square matrix looks like a matrix power, and `**` is not one."""
+    if len(shape := base.node.shape) == 2 and shape[0] is shape[1]:
+        raise IllFormed(f"write `inv({base})` or `matrix_power({base}, k)`, or `**` for a power of each entry")
+    return base
 
 
 def _unambiguous(condition: Statement) -> Statement:

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from lemmacheck.language.domains import BOXES, MIRRORED
 from lemmacheck.language.registry import DEFINITIONS, definition
-from lemmacheck.language.sizes import constant
-from lemmacheck.language.tree import SYMBOLS, Node
+from lemmacheck.language.sizes import at_most, constant
+from lemmacheck.language.tree import ONE, SYMBOLS, Node
 
 _PSD_DOMAINS = frozenset({"psd", "pd", "correlation", "projector"})
 _SYMMETRIC_DOMAINS = MIRRORED | {"diagonal"}
@@ -139,7 +139,7 @@ def is_nonnegative(tree: Node) -> bool:
             domain = tree.domain
             return is_nonnegative(domain.args[-2]) if domain.op in BOXES else domain.op in ("positive", "simplex")
         case "random":
-            return tree.domain.op in _NONNEGATIVE_LAWS
+            return tree.domain.op in NONNEGATIVE_LAWS
         case "*" | "@" if tree.args[0] is tree.args[1] and (tree.op == "*" or not tree.shape):
             return True
         case "+" | "*" | "/" | "@" | "stack" | "kron":
@@ -158,22 +158,26 @@ def is_nonnegative(tree: Node) -> bool:
     return tree.op in _NEVER_NEGATIVE
 
 
-_NONNEGATIVE_LAWS = frozenset(
+def is_positive(tree: Node) -> bool:
+    """Whether every entry is above 0; for a random quantity, almost surely."""
+    match tree.op:
+        case "random":
+            return tree.domain.op in NONNEGATIVE_LAWS - {"bernoulli", "binomial", "poisson"}
+        case "variable":
+            domain = tree.domain
+            return is_positive(domain.args[-2]) if domain.op in BOXES else domain.op == "positive"
+        case "+":
+            return any(map(is_positive, tree.args)) and all(map(is_nonnegative, tree.args))
+        case "*" | "/" | "sqrt":
+            return all(map(is_positive, tree.args))
+        case "sum":
+            return is_positive(tree.args[0]) and all(at_most(ONE, axis) for axis in tree.args[0].shape)
+    return tree.op in ("exp", "cosh", "pi") or (constant(tree) or 0) > 0
+
+
+NONNEGATIVE_LAWS = frozenset(
     {"uniform", "exponential", "gamma_law", "beta_law", "chisquare", "bernoulli", "binomial", "poisson"}
 )
 _NEVER_NEGATIVE = frozenset(
-    {
-        "number",
-        "pi",
-        "abs",
-        "sqrt",
-        "exp",
-        "ones",
-        "zeros",
-        "eye",
-        "svdvals",
-        "rank",
-        "spectral_radius",
-        "prob",
-    }
+    {"number", "pi", "abs", "sqrt", "exp", "ones", "zeros", "eye", "svdvals", "rank", "spectral_radius", "prob"}
 )

@@ -192,8 +192,11 @@ def _loop(tree: Node) -> tuple[str, str, str, Node]:
         body, start = substitute(body, {symbol: node("-", (symbol, ONE))}), sizes.combine("+", start, ONE)
     else:
         stop = sizes.combine("-", stop, ONE)
-    first = to_latex(start) + ("" if step is ONE else f", {to_latex(sizes.combine('+', start, step))}, \\dots")
-    return name_to_latex(symbol.data), first, to_latex(stop), body
+    return name_to_latex(symbol.data), _first_values(start, step), to_latex(stop), body
+
+
+def _first_values(start: Node, step: Node) -> str:
+    return to_latex(start) + ("" if step is ONE else f", {to_latex(sizes.combine('+', start, step))}, \\dots")
 
 
 def _over(pattern: str, binding: Binding, inner: Binding) -> Rule:
@@ -207,8 +210,7 @@ def _over(pattern: str, binding: Binding, inner: Binding) -> Rule:
 
 def _series(tree: Node) -> Printed:
     k, body = tree.args
-    start, _, step = k.domain.args
-    first = to_latex(start) + ("" if step is ONE else f", {to_latex(sizes.combine('+', start, step))}, \\dots")
+    first = _first_values(*k.domain.args[::2])
     return rf"\sum_{{{to_latex(k)} = {first}}}^{{\infty}} {to_latex(body, Binding.PRODUCT)}", Binding.SUM
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
@@ -40,10 +39,20 @@ def is_law(tree: Node) -> bool:
     return tree.op in _LAWS
 
 
-def _law(op: str, shape: tuple[Size, ...], *parameters: Operand) -> Domain:
-    for parameter in parameters:
+def is_arbitrary(symbol: Node) -> bool:
+    """Whether a random symbol stands for every law."""
+    return symbol.domain.op in ("anylaw", "iid")
+
+
+def parameters(law: Node) -> tuple[Node, ...]:
+    """The arguments of a law with independent entries, without its shape."""
+    return law.args[: len(law.args) - len(law.shape)]
+
+
+def _law(op: str, shape: tuple[Size, ...], *scalars: Operand) -> Domain:
+    for parameter in scalars:
         axes(term(parameter), 0, f"the parameters of `{op}` are scalars")
-    return family(op, shape, *map(term, parameters), *map(count, shape), symbol="random")
+    return family(op, shape, *map(term, scalars), *map(count, shape), symbol="random")
 
 
 @domain
@@ -182,15 +191,11 @@ def _covariance(x: Term, y: Term, *known: Any) -> Term:
     return _expect(outer(a, b) if a.shape and b.shape else a * b, *known)
 
 
-def _conditional(op: str, body: Callable[..., Term]) -> Callable[..., Term]:
-    """The builder of an average that takes what is known after its own arguments."""
-    return abbreviation(f"{op}_given", body)
-
-
-_var, _var_given = abbreviation("var", _variance), _conditional("var", _variance)
+_var = abbreviation("var", _variance)
+_var_given = abbreviation("var_given", _variance)
 _cov = abbreviation("cov", lambda x, y=None: _covariance(x, x if y is None else y))
-_cov_given = _conditional("cov", _covariance)
-_prob_given = _conditional("prob", lambda event, *known: _expect(indicator(event), *known))
+_cov_given = abbreviation("cov_given", _covariance)
+_prob_given = abbreviation("prob_given", lambda event, *known: _expect(indicator(event), *known))
 
 
 def _known(given: Given) -> list[Any]:

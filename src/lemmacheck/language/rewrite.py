@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from lemmacheck.language.logic import REVERSED
 from lemmacheck.language.registry import definition
 from lemmacheck.language.terms import apply, named
-from lemmacheck.language.tree import SYMBOLS, Node, node
+from lemmacheck.language.tree import SYMBOLS, Node, node, unused
 
 # These mean whatever their arguments' form allows, so they are unfolded before anything can be substituted.
 _READ_FROM_FORM = frozenset({"grad", "jacobian", "hessian", "sup_over", "inf_over"})
@@ -50,9 +50,7 @@ def substitute(tree: Node, replacements: Mapping[Node, Node]) -> Node:
     def enter(binder: Node) -> Node:
         symbol, *body = binder.args
         outside = {key: new for key, new in replacements.items() if symbol not in key.free}
-        name, taken = symbol.data, incoming | {other.data for other in binder.free}
-        while name in taken:
-            name += "_"
+        name = unused(symbol.data, incoming | {other.data for other in binder.free})
         inner = node("bound", (domain := visit(symbol.domain),), domain.shape, name)
         return rebuild(binder, [inner, *(substitute(part, {**outside, symbol: inner}) for part in body)])
 

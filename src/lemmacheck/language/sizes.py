@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from lemmacheck.language import limits
@@ -198,6 +198,7 @@ def _written(terms: Polynomial) -> Node:
     return total or ZERO
 
 
+@lru_cache(maxsize=4096)
 def normal(tree: Node) -> Node:
     """The one spelling of a count: `1 + n` and `n + 1` become the same node."""
     return _written(polynomial(tree))

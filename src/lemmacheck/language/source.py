@@ -8,8 +8,7 @@ import functools
 import inspect
 import itertools
 import warnings
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from lemmacheck.language import limits
 from lemmacheck.language.errors import IllFormed, PastLimit, Spot
@@ -67,26 +66,30 @@ class Source:
         return Spot.within(self.text, first.start, last.end)
 
     def names_used_as_sizes(self) -> Iterator[str]:
-        for call in ast.walk(self.tree):
+        """Those in the arguments that a function's signature calls a `Size`."""
+        for call in ast.walk(self.tree) if any(_sized_parameters(token.text) for token in self.tokens) else ():
             if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
-                function = FUNCTIONS.get(self.token(call.func.id).text)
-                for position, argument in enumerate(call.args):
-                    if function and _takes_size(function, position):
+                sized = _sized_parameters(self.token(call.func.id).text)
+                for position, argument in enumerate(call.args if sized else ()):
+                    if sized[min(position, len(sized) - 1)]:
                         yield from self._bare_names(argument)
 
-    def _bare_names(self, tree: ast.expr) -> list[str]:
-        called = {call.func for call in ast.walk(tree) if isinstance(call, ast.Call)}
-        tokens = [self.token(n.id) for n in ast.walk(tree) if isinstance(n, ast.Name) and n not in called]
-        return [token.text for token in tokens if token.kind == "name"]
+    def _bare_names(self, tree: ast.AST) -> list[str]:
+        """The names in a part that are not called."""
+        if isinstance(tree, ast.Name):
+            return [token.text] if (token := self.token(tree.id)).kind == "name" else []
+        parts = list(ast.walk(tree))
+        called = {call.func for call in parts if isinstance(call, ast.Call)}
+        names = (part for part in parts if isinstance(part, ast.Name) and part not in called)
+        return [name for part in names for name in self._bare_names(part)]
 
     def loop_names(self) -> set[str]:
-        loops = (tree for tree in ast.walk(self.tree) if isinstance(tree, ast.comprehension))
-        return {name for loop in loops for name in self._bare_names(loop.target)}
+        return {after.text for token, after in itertools.pairwise(self.tokens) if token.text == "for"}
 
 
-def _takes_size(function: Callable[..., Any], position: int) -> bool:
-    parameters = list(_signature(function).parameters.values())
-    return bool(parameters) and parameters[min(position, len(parameters) - 1)].annotation == "Size"
-
-
-_signature = functools.cache(inspect.signature)
+@functools.lru_cache(maxsize=1024)
+def _sized_parameters(name: str) -> tuple[bool, ...]:
+    """For each parameter of a function, whether it is a size. Empty if none is."""
+    parameters = inspect.signature(FUNCTIONS[name]).parameters.values() if name in FUNCTIONS else ()
+    sized = tuple(parameter.annotation == "Size" for parameter in parameters)
+    return sized if any(sized) else ()

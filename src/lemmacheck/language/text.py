@@ -55,7 +55,7 @@ def _default(tree: Node) -> Printed:
     if tree.op in INFIX:
         binding = INFIX[tree.op]
         return f"{to_text(tree.args[0], binding)} {tree.op} {to_text(tree.args[1], binding + 1)}", binding
-    if tree.is_binder:
+    if tree.is_binder and len(tree.args) == 2:
         return _binder(tree)
     return call(tree.op, *(tree.args[:-2] if tree.args[-2:] == UNBOUNDED else tree.args))
 

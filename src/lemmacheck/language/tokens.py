@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from lemmacheck.language import limits
 from lemmacheck.language.errors import IllFormed, PastLimit, Spot
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TOKEN = re.compile(
     rf"""(?P<space>\\\r?\n|[^\S\n]+|[\ufeff\u200b-\u200d\u2060]|\#[^\n]*)
        | (?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
-       | (?P<superscript>[{_SUPERSCRIPTS}]+)
-       | (?P<name>[^\W\d{_SUPERSCRIPTS}ᵀ](?:[^\W{_SUPERSCRIPTS}ᵀ]|[\u0300-\u036f])*)
+       | (?P<superscript>[{SUPERSCRIPTS}]+)
+       | (?P<name>[^\W\d{SUPERSCRIPTS}ᵀ](?:[^\W{SUPERSCRIPTS}ᵀ]|[\u0300-\u036f])*)
        | (?P<string>["'“‘][a-z -]*["'”’])
        | (?P<sign>\*\*|//|<<|>>|[<>=!]=|[-+*/@%<>=()\[\],:;.~\n])
        | (?P<other>.)""",
@@ -45,8 +46,7 @@ _HINTS = {
 _CLOSERS = {")": "(", "]": "["}
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: str  # "name", "number", "string" or "sign"
     text: str
     start: int
@@ -63,7 +63,7 @@ def statements(text: str) -> list[list[Token]]:
 
     found: list[list[Token]] = [[]]
     brackets: list[Token] = []
-    for token in (token for match in _TOKEN.finditer(text) for token in _tokens(match)):
+    for token in _tokens(text):
         if token.text in ("\n", ";") and not brackets:
             found.append([])
             continue
@@ -81,16 +81,24 @@ def statements(text: str) -> list[list[Token]]:
     return [tokens for tokens in found if tokens]
 
 
-def _tokens(match: re.Match[str]) -> list[Token]:
-    kind, text = match.lastgroup or "", match[0]
-    if kind == "space":
-        return []
-    if kind == "superscript":
-        exponent = unicodedata.normalize("NFKC", text).replace("−", "- ")
-        spelled = f"** {exponent}"
-    elif kind != "other":
-        normal = unicodedata.normalize("NFKC", text).replace("−", "-")
-        return [Token(kind, normal, *match.span())]
+def _tokens(text: str) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text):
+        kind, word = match.lastgroup or "", match[0]
+        if kind in ("superscript", "other"):
+            yield from _respelled(match)
+        elif kind != "space":
+            yield Token(kind, word if word.isascii() else _normalised(word), *match.span())
+
+
+def _normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def _respelled(match: re.Match[str]) -> list[Token]:
+    """What a superscript or a pasted sign looks like, in ASCII."""
+    text = match[0]
+    if match.lastgroup == "superscript":
+        spelled = "** " + _normalised(text).replace("-", "- ")
     elif text in _PASTED:
         spelled = _PASTED[text]
     else:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -106,6 +107,7 @@ def _free_symbols(tree: Node) -> frozenset[Node]:
     return free
 
 
+@lru_cache(maxsize=1024)
 def number(value: int | Fraction) -> Node:
     """A rational constant, spelled as claim text would: a decimal, negated or divided as needed."""
     value = Fraction(value)
@@ -137,6 +139,13 @@ def unnamed(tree: Node) -> Node:
     while tree.op == "named":
         tree = tree.args[0]
     return tree
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """A name, with as many primes as set it apart."""
+    while name in taken:
+        name += "_"
+    return name
 
 
 ZERO, ONE = number(0), number(1)

@@ -6,8 +6,8 @@ import functools
 import itertools
 import operator
 from collections import Counter
-from fractions import Fraction
 
+from lemmacheck.evaluate.exact.scalars import fraction
 from lemmacheck.language import Node, Term, apply, number, walk
 from lemmacheck.language.arithmetic import pi, sum_entries
 from lemmacheck.language.arrays import diag, eye, kron, ones, outer
@@ -28,7 +28,7 @@ def to_tree(poly: Poly, scope: Scope | None = None) -> Node:
     """The array whose axes are the labels of the scope, in order. A constant stays a scalar."""
     total = None
     for monomial, c in sorted(poly.key, key=lambda term: (term[1] < 0, not term[0])):
-        size = Term(number(abs(Fraction(int(c.p), int(c.q)))))
+        size = Term(number(abs(fraction(c))))
         term = _monomial(poly.alphabet, monomial, poly.scope if scope is None else scope, size)
         total = (term if c > 0 else -term) if total is None else total + term if c > 0 else total - term
     return ZERO if total is None else total.node

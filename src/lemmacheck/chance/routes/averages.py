@@ -14,13 +14,13 @@ from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.jumps import has_unseen_jumps, two_sided
 from lemmacheck.chance.routes.summaries import alike, one_entry, order_statistic, summarised, taken_apart
-from lemmacheck.chance.trees import averages, bound, entries, independent, over, provided, randoms, replace
+from lemmacheck.chance.trees import averages, bound, entries, independent, over, randoms, replace
 from lemmacheck.language import IllFormed, Node, Statement, Term, apply, plain, rebuild, transform, walk
+from lemmacheck.language.calculus.forms import ADDITIVE, LINEAR, provided
+from lemmacheck.language.definedness import is_defined
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.tree import INF, ONE, ZERO
 
-_LINEAR = frozenset({"neg", "sum", "T", "index", "diag", "vec", "flip", "cumsum"})
-_ADDITIVE = frozenset({"+", "-", "stack", "row", "block"})
 _MOST_SCALARS = 4  # to take one by one; every order of them may have to be tried
 NUMERICAL = frozenset({"integral_over", "series_over", "quadratic_tail"})
 
@@ -85,11 +85,11 @@ def _summarised(x: Node) -> Term:
 def _linear(x: Node) -> Term:
     """Into sums, past fixed factors, and into products of independent quantities."""
     args = x.args
-    if x.op in _LINEAR:
+    if x.op in LINEAR:
         result = rebuild(x, [reduced(args[0]), *args[1:]])
     elif x.op in ("sum_over", "stack_over"):
         result = rebuild(x, [args[0], reduced(args[1])])
-    elif x.op in _ADDITIVE or (x.op in ("*", "@", "kron") and independent(*args)):
+    elif x.op in ADDITIVE or (x.op in ("*", "@", "kron") and independent(*args)):
         result = rebuild(x, [reduced(arg) for arg in args])
     elif x.op == "/" and independent(*args) and args[0] is not ONE:
         result = (Term(reduced(args[0])) * _mean(1 / Term(args[1]))).node
@@ -103,7 +103,7 @@ def _linear(x: Node) -> Term:
     else:
         raise NoRoute
     # One sample of the whole has less noise, and costs less, than samples of its parts.
-    if _left(result, x) > 1 or (_left(result, x) and x.op not in _ADDITIVE and not scaled(x)):
+    if _left(result, x) > 1 or (_left(result, x) and x.op not in ADDITIVE and not scaled(x)):
         raise NoRoute
     return Term(result)
 
@@ -140,7 +140,8 @@ def _one_by_one(x: Node) -> Term:
 def _weighted(mass: Operand, value: Node) -> Node:
     """What has probability 0 may be undefined."""
     weight = term(mass)
-    return m.where(weight > 0, weight * Term(value), 0).node
+    product = weight * Term(value)
+    return (product if is_defined(value) else m.where(weight > 0, product, 0)).node
 
 
 def _extreme(x: Node) -> Term:

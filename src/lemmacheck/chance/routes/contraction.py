@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.language import Node, Term, sizes
+from lemmacheck.language.calculus.forms import transposed
 from lemmacheck.language.terms import term
 
 Factor = tuple[Node, tuple[int, ...]]
@@ -65,12 +66,8 @@ def _eliminated(pieces: list[_Piece], index: int, neighbours: list[int]) -> Term
         case [A]:
             return (m.ones(A.shape[0]) if weights is None else weights) @ A
         case [A, B]:
-            return _transposed(A) @ (B if weights is None else m.diag(weights) @ B)
+            return transposed(A) @ (B if weights is None else m.diag(weights) @ B)
     raise NoRoute
-
-
-def _transposed(A: Term) -> Term:
-    return Term(A.node.args[0]) if A.node.op == "T" else A.T
 
 
 def _assembled(pieces: list[_Piece], lengths: list[Term]) -> Term:

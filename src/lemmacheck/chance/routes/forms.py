@@ -5,14 +5,13 @@ from __future__ import annotations
 import functools
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import is_positive
 from lemmacheck.chance.trees import ENTRYWISE, entries
 from lemmacheck.evaluate import Floats
 from lemmacheck.language import DEFINITIONS, Node, Statement, Term, apply, definition, facts, plain, rebuild, sizes
+from lemmacheck.language.calculus.forms import LINEAR
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
 
-_LINEAR = frozenset({"*", "@", "sum", "index", "T", "neg", "diag"})
 _PAIRS = {"<": "<=", "and": "or", "all_over": "any_over"}
 _OPPOSITES = _PAIRS | {b: a for a, b in _PAIRS.items()}
 _OF_ARRAYS = {"sum_over": "sum", "prod_over": "prod", "max_over": "max", "stack_over": ""}
@@ -127,7 +126,7 @@ def _of_powers(tree: Node) -> Term | None:
         return Term(a.node.args[0]) ** (p / 2)
     if (k := sizes.constant(p.node)) in (1, 2):
         return a if k == 1 else a * a
-    return m.exp(m.log(a) * p) if not a.node.is_random and is_positive(a.node) else None
+    return m.exp(m.log(a) * p) if not a.node.is_random and facts.is_positive(a.node) else None
 
 
 def _of_nestings(tree: Node) -> Term | None:
@@ -165,9 +164,10 @@ def _scalar_out(tree: Node) -> Node | None:
     if not factors:
         return None
     factor = functools.reduce(Term.__mul__, factors)
+    keeps_order = tree.op in ("max", "sort") and facts.is_nonnegative(factor.node)
     if tree.op == "abs":
         factor = abs(factor)
-    elif tree.op not in _LINEAR and not (tree.op in ("max", "sort") and facts.is_nonnegative(factor.node)):
+    elif tree.op not in (*LINEAR, "*", "@") and not keeps_order:
         return None
     rest = rebuild(tree, [part[1].node if part else arg for part, arg in zip(parts, tree.args, strict=True)])
     return (factor * Term(rest)).node

@@ -21,8 +21,9 @@ from lemmacheck.chance.routes.polynomials import (
     of_degree,
     written,
 )
-from lemmacheck.chance.trees import folded, provided
+from lemmacheck.chance.trees import folded
 from lemmacheck.language import Node, Term, sizes
+from lemmacheck.language.calculus.forms import provided
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ZERO
 

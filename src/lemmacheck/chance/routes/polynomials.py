@@ -14,11 +14,12 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.routes.contraction import Factor, NoRoute, contract, total
-from lemmacheck.chance.trees import bound, over, provided, replace
+from lemmacheck.chance.trees import bound, over, replace
 from lemmacheck.language import IllFormed, Node, Term, apply, number, sizes, walk
+from lemmacheck.language.calculus.forms import provided
 from lemmacheck.language.definedness import is_defined
 from lemmacheck.language.terms import term
-from lemmacheck.language.tree import ONE, ZERO
+from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
 
 Monomial = tuple[Factor, ...]
 Polynomial = dict[Monomial, Fraction]
@@ -221,9 +222,9 @@ def of_degree(tree: Node, symbols: Symbols, only: int | None) -> Polynomial:
 
 
 def guarded(value: Term, polynomial: Polynomial) -> Term:
-    """A factor that has dropped out may still leave the whole undefined."""
+    """A factor that has dropped out may still leave the whole undefined, or make its mean diverge."""
     kept = set(walk(value.node))
     for x in dict.fromkeys(x for key in polynomial for x, _ in key):
-        if x not in kept and not is_defined(x):
+        if x not in kept and x.op not in (*SYMBOLS, "ones", "eye"):
             value = provided(value, Term(x))
     return value

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import law, parameters
+from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes import polynomials
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import is_indicator
-from lemmacheck.chance.trees import ENTRYWISE, entries, fresh, leaves, provided, randoms, replace
+from lemmacheck.chance.trees import ENTRYWISE, entries, fresh, leaves, randoms, replace
 from lemmacheck.language import Node, Statement, Term, apply, rebuild, sizes, walk
+from lemmacheck.language.calculus.forms import provided
 from lemmacheck.language.domains import Domain
+from lemmacheck.language.laws import parameters
 from lemmacheck.language.terms import Operand, term
 from lemmacheck.language.text import UNBOUNDED
 from lemmacheck.language.tree import ONE, ZERO
@@ -38,7 +40,7 @@ def one_entry(tree: Node) -> Node | None:
 
 
 def _entry_of(symbol: Node, origin: Node, *shape: Node) -> Term:
-    return fresh(Domain(apply(symbol.domain.op, *parameters(symbol), *shape), "random"), origin)
+    return fresh(Domain(apply(symbol.domain.op, *parameters(symbol.domain), *shape), "random"), origin)
 
 
 def alike(reduction: Node) -> tuple[Term, Node] | None:

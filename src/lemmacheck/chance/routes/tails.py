@@ -6,7 +6,7 @@ import functools
 from dataclasses import dataclass, replace
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import is_positive, law
+from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes.contraction import NoRoute
 from lemmacheck.chance.routes.forms import regrouped, scaled
 from lemmacheck.chance.routes.normals import quadratic, quadratic_tail
@@ -47,8 +47,7 @@ def probability(event: Node) -> Term:
     if event.op in ("<", "<=") or (event.op == "not" and event.args[0].op in ("<", "<=")):
         return chance(*_ray(event))
     if event.op == "==" and not any(side.shape for side in event.args):
-        y, ray = _ray(apply("<=", *event.args))
-        return _between(y, ray, ~replace(ray, closed=False))
+        return _at_end(*_ray(apply("<=", *event.args)))
     if event.op in ("not", "!="):
         return 1 - probability(event.args[0] if event.op == "not" else apply("==", *event.args))
     if event.op in ("all_over", "any_over") and (items := alike(event)):
@@ -93,7 +92,7 @@ def isolated(event: Node) -> tuple[Node, Ray] | None:
         return None
     y, ray = _ray(event)
     while True:
-        if (parts := scaled(y)) and is_positive(parts[0].node):
+        if (parts := scaled(y)) and facts.is_positive(parts[0].node):
             y, ray = parts[1].node, ray.at(ray.end / parts[0])
         elif shifted := _unshifted(y, ray):
             y, ray = shifted
@@ -112,6 +111,18 @@ def _unshifted(y: Node, ray: Ray) -> tuple[Node, Ray] | None:
             moved = ray.at(ray.end - Term(a))
             return b, moved if y.op == "+" else -moved
     return None
+
+
+def _at_end(y: Node, ray: Ray) -> Term:
+    """The probability of the end of a closed ray."""
+    if shifted := _unshifted(y, ray):
+        return _at_end(*shifted)
+    # Under a sum or an integral, only a mass function can be enclosed. Elsewhere tails serve larger counts.
+    enclosed = any(symbol.op == "bound" for symbol in y.free | ray.end.node.free)
+    if enclosed and y.op == "random" and not y.domain.is_random and law(y).integer:
+        k, (lo, hi) = ray.end, law(y).support
+        return m.where((k >= lo) & (k <= hi) & (m.floor(k) == k), law(y).density(k), 0)
+    return _between(y, ray, ~replace(ray, closed=False))
 
 
 def _between(y: Node, first: Ray, second: Ray) -> Term:
@@ -155,7 +166,7 @@ def _undone(y: Node, ray: Ray) -> Term:
             value = m.where(c > 0, value, chance(x.node, (-ray).at(t / c)))
         return (
             value
-            if sizes.constant(c.node) or is_positive(c.node)
+            if sizes.constant(c.node) or facts.is_positive(c.node)
             else m.where(c == 0, m.indicator(ray.holds(0)), value)
         )
     match y.op:
@@ -170,11 +181,11 @@ def _undone(y: Node, ray: Ray) -> Term:
             return _nonnegative(ray, chance(apply("abs", args[0]), ray.at(t ** (1 / k))))
         case "exp":
             return m.where(t > 0, chance(args[0], ray.at(m.log(t))), int(ray.upper))
-        case "log" if is_positive(args[0]):
+        case "log" if facts.is_positive(args[0]):
             return chance(args[0], ray.at(m.exp(t)))
         case "/" if args[1].op == "sqrt" and (ratio := _studentised(*args)) is not None:
             return chance(regrouped(ratio.node), ray)
-        case "/" if is_positive(args[1]):
+        case "/" if facts.is_positive(args[1]):
             return chance(regrouped((Term(args[0]) - t * Term(args[1])).node), ray.at(term(0)))
         case "max" | "max_over" | "index" if found := ranked(y):
             rank, n, entry = found

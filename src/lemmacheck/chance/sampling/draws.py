@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from lemmacheck.chance.laws import parameters
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Floats
 from lemmacheck.language import Node
+from lemmacheck.language.laws import parameters
 
 
 def _by_tails(lower: Callable[..., Any], upper: Callable[..., Any]) -> Callable[..., Array]:
@@ -86,7 +86,7 @@ def at_scores(ev: Floats, x: Node, scores: Array) -> Floats:
     inner = ev.inside(dict.fromkeys(randoms(x), scores), new_axis=True)
     for symbol, own in rows(ev, x):
         shaped = scores[own].reshape(*ev.shape(symbol), *scores.shape[1:])
-        inner.memo[symbol] = _QUANTILES[symbol.domain.op](shaped, *map(inner, parameters(symbol)))
+        inner.memo[symbol] = _QUANTILES[symbol.domain.op](shaped, *map(inner, parameters(symbol.domain)))
     return inner
 
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from lemmacheck.chance.laws import is_positive, law, parameters
+from lemmacheck.chance.laws import law
 from lemmacheck.chance.trees import randoms
 from lemmacheck.evaluate import Array, Undecided
 from lemmacheck.evaluate.floats.values import is_vectorised
 from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes, walk
+from lemmacheck.language.laws import parameters
 
 _SELECTING = frozenset({"neg", "abs", "T", "index", "max", "sort", "flip", "vec", "diag", "stack", "row", "block"})
 _BOUNDED = {"sin": 1, "cos": 1, "arctan": 2, "tanh": 1, "sign": 1, "erf": 1, "erfc": 2, "softmax": 1, "proj": 1}
@@ -63,7 +64,7 @@ def is_almost_surely_defined(x: Node) -> bool:
     def may_rest_at_zero(y: Node) -> bool:
         """A smooth function of continuous draws vanishes nowhere or everywhere, almost surely."""
         steps = (p.op in _FLAT or (p.op == "random" and law(p).integer) for p in walk(y) if p.is_random)
-        return any(steps) and not (is_positive(y) and len(y.shape) < 2)
+        return any(steps) and not (facts.is_positive(y) and len(y.shape) < 2)
 
     return all(is_total(part) for part in walk(x) if part.is_random)
 
@@ -160,7 +161,7 @@ class Growth:
         loss = np.zeros_like(radii)
         for symbol in randoms(x):
             if symbol.domain.op in _MOMENTS:
-                given = parameters(symbol)
+                given = parameters(symbol.domain)
                 if any(p.is_random for p in given):
                     raise Undecided
                 moments = _MOMENTS[symbol.domain.op](orders, *(self.fixed(p)[1] for p in given))

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq
 
-from lemmacheck.evaluate.exact import limits, scalars, searches, special, truths, values
+from lemmacheck.evaluate.exact import integrals, scalars, searches, special, truths, values
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule
 from lemmacheck.language import Node, Undefined
 
@@ -16,7 +16,7 @@ from lemmacheck.language import Node, Undefined
 class Exact(Interpreter):
     """Gives an array of `Real` for a quantity and a bool for a statement, at flint's working precision."""
 
-    rules = MOVEMENT | values.RULES | special.RULES | truths.RULES | limits.RULES | searches.RULES
+    rules = MOVEMENT | values.RULES | special.RULES | truths.RULES | integrals.RULES | searches.RULES
 
     def number(self, value: Fraction | int) -> Array:
         return values.as_case(scalars.rational(value))

@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from lemmacheck.evaluate.choice import reference
 from lemmacheck.evaluate.exact import linear, scalars, spectra
 from lemmacheck.evaluate.exact.scalars import Undecided, analytic
-from lemmacheck.evaluate.interpreter import Array, Rule, eager, flat, matmul, matrix_power
+from lemmacheck.evaluate.interpreter import Array, Interpreter, Rule, eager, flat, matmul, matrix_power
 from lemmacheck.language import Node, Undefined, apply, facts
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _largest(items: Iterable[Array]) -> Array:
     return top
 
 
-def each_round(ev: Exact, loop: Node) -> Iterable[Any]:
+def each_round(ev: Interpreter, loop: Node) -> Iterable[Any]:
     index, body = loop.args
     return (ev.at(index, k)(body) for k in ev.rounds(index))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import operator
 from collections.abc import Callable, Iterable
 
@@ -14,7 +13,7 @@ from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import DEFINITIONS, abbreviation, definition
 from lemmacheck.language.rewrite import substitute
 from lemmacheck.language.terms import BUILDERS, Operand, Term, term
-from lemmacheck.language.tree import ONE, SYMBOLS, Node, node, walk
+from lemmacheck.language.tree import ONE, SYMBOLS, Node, node, unused, walk
 
 # A value that is undefined wherever its guard is.
 provided: Callable[[Operand, Operand], Term] = abbreviation(
@@ -23,9 +22,8 @@ provided: Callable[[Operand, Operand], Term] = abbreviation(
 # The same value. Ball arithmetic widens it a little, so that what it certifies holds in a neighbourhood.
 around: Callable[[Term], Term] = abbreviation("around", lambda x: x)
 
-_LINEAR = frozenset(
-    {"+", "-", "neg", "T", "sum", "index", "diag", "vec", "flip", "cumsum", "stack", "row", "block"}
-)
+LINEAR = frozenset({"neg", "T", "sum", "index", "diag", "vec", "flip", "cumsum"})  # in their first argument
+ADDITIVE = frozenset({"+", "-", "stack", "row", "block"})  # linear in all their arguments together
 _MOST_DEGREE = 8
 
 
@@ -65,8 +63,7 @@ def filled(value: Operand, like: Term) -> Term:
 def fresh(domain: Node, *context: Term, name: str = "j") -> Term:
     """A bound symbol that no term of the context mentions."""
     taken = {part.data for part in walk(*(x.node for x in context)) if part.op in SYMBOLS}
-    unused = next(name + "_" * k for k in itertools.count() if name + "_" * k not in taken)
-    return Term(node("bound", (domain,), domain.shape, unused))
+    return Term(node("bound", (domain,), domain.shape, unused(name, taken)))
 
 
 def loop(op: str, length: Term, body: Callable[[Term], Term], *context: Term) -> Term:
@@ -98,8 +95,8 @@ def degrees(tree: Node, x: Node) -> frozenset[int] | None:
         return _multiplied(tree.args, x)
     if tree.op in ("sum_over", "stack_over"):
         return degrees(tree.args[1], x)
-    if tree.op in _LINEAR or (tree.op == "expect" and len(tree.args) == 1):
-        parts = [degrees(arg, x) for arg in (tree.args[:1] if tree.op == "index" else tree.args)]
+    if tree.op in (*LINEAR, *ADDITIVE, "expect"):
+        parts = [degrees(arg, x) for arg in (tree.args if tree.op in ADDITIVE else tree.args[:1])]
         return None if None in parts else frozenset(k for part in parts for k in part or ())
     return degrees(definition(tree), x) if tree.op in DEFINITIONS and tree.op != "provided" else None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from lemmacheck.language import facts, sizes
+from lemmacheck.language import facts
 from lemmacheck.language.arithmetic import sum_entries
 from lemmacheck.language.arrays import zeros
 from lemmacheck.language.calculus.adjoints import ADJOINTS, SLOPES, entrywise, smoothed
@@ -47,6 +47,8 @@ class _Pullback:
             return _SCOPED[tree.op](self, filled(g, y), y)
         if tree.op in DEFINITIONS:
             return self(g, Term(definition(tree)))
+        if tree.op == "random":
+            raise self._refusal(tree, "there is no rule for a law; build it from a standard draw, as `mu + s * z`")
         raise self._refusal(tree, "there is no rule for it")
 
     def _refusal(self, tree: Node, reason: str) -> IllFormed:
@@ -90,16 +92,13 @@ class _Pullback:
         return total([moving(hi, 1), moving(lo, -1), self.sum_over(g, y)])
 
     def expect(self, g: Term, y: Term) -> Term | None:
-        body, *given = map(Term, y.node.args)
-        if given:
-            raise self._refusal(y.node, "there is no rule for a conditional mean")
-        average = BUILDERS["expect"]
+        body, average = Term(y.node.args[0]), BUILDERS["expect"]
         if g.node.is_random and y.shape:  # random weights must stay outside the mean
             return loop("sum_over", y.shape[0], lambda i: pullback(average(body[i]), self.x, g[i]), g, y)
         if (inner := self(g if y.shape else term(1), body)) is None:
             return None
         for part in self._moving(body, lambda part: part.is_random):
-            if any(_may_vanish(pole) and self.x.node in pole.free and pole.is_random for pole in _poles(part)):
+            if any(self.x.node in p.free and p.is_random and not facts.is_positive(p) for p in _poles(part)):
                 raise self._refusal(part, "under a mean, its pole may move")
         mean: Term = average(self._dominated(inner, body, lambda part: part.is_random))
         return mean if y.shape else times(g, mean)
@@ -159,11 +158,3 @@ def _poles(tree: Node) -> tuple[Node, ...]:
     if tree.op == "**":
         return () if facts.is_nonnegative(tree.args[1]) else tree.args[:1]
     return tree.args[-1:] if tree.op in ("/", "inv") else ()
-
-
-def _may_vanish(tree: Node) -> bool:
-    if tree.op == "+":
-        return not all(map(facts.is_nonnegative, tree.args)) or all(map(_may_vanish, tree.args))
-    if tree.op == "sum":
-        return _may_vanish(tree.args[0]) or not facts.is_nonnegative(tree)
-    return tree.op not in ("exp", "cosh") and not sizes.constant(tree)

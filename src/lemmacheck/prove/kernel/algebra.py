@@ -10,6 +10,7 @@ from functools import cached_property
 
 from flint import fmpq
 
+from lemmacheck.evaluate.exact.scalars import rational
 from lemmacheck.language import Node, sizes
 from lemmacheck.language.tree import INF, ONE
 from lemmacheck.prove.kernel.network import (
@@ -28,10 +29,6 @@ from lemmacheck.prove.kernel.network import (
 Terms = dict[Monomial, fmpq]
 Number = int | Fraction | fmpq
 ROW, COLUMN = -1, -2
-
-
-def rational(value: Number) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
 
 
 def is_scalar(component: Component) -> bool:

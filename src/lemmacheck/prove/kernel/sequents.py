@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.language import Node, Proposition, apply, number, sizes, substitute
 from lemmacheck.language.definedness import is_defined
-from lemmacheck.language.tree import ONE, ZERO, node
+from lemmacheck.language.tree import ONE, ZERO, node, unused
 from lemmacheck.prove.kernel.network import Unsupported, minus
 
 _UNROLLED = 16
@@ -54,9 +54,8 @@ class Sequent:
         return self
 
     def _for_any(self, index: Node, body: Node) -> Sequent:
-        (start, stop, _), name = index.domain.args, index.data
-        while any(symbol.data == name for symbol in self.symbols):
-            name += "_"
+        start, stop, _ = index.domain.args
+        name = unused(index.data, {symbol.data for symbol in self.symbols})
         variable = node("variable", (node("integer", (start, minus(stop, ONE))),), (), name)
         return replace(self, symbols=(*self.symbols, variable)).showing(substitute(body, {index: variable}))
 

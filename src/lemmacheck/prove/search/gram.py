@@ -14,7 +14,8 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
 
-from lemmacheck.prove.kernel.algebra import Terms, rational
+from lemmacheck.evaluate.exact.scalars import rational
+from lemmacheck.prove.kernel.algebra import Terms
 from lemmacheck.prove.kernel.network import Monomial
 
 # For each matrix, the product of its i-th and j-th roots, for j <= i.

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from flint import fmpq, fmpz
 
 from lemmacheck.language import Node
+from lemmacheck.language.facts import NONNEGATIVE_LAWS
+from lemmacheck.language.laws import is_arbitrary, parameters
 from lemmacheck.prove.kernel.algebra import Poly
 from lemmacheck.prove.kernel.meaning.scalars import reciprocal
 from lemmacheck.prove.kernel.network import Scope
 from lemmacheck.prove.kernel.theory import Theory
-
-ARBITRARY = ("anylaw", "iid")
 
 
 def _rising(a: Poly, k: int, step: int = 1) -> Poly:
@@ -51,7 +51,6 @@ MOMENTS: dict[str, Callable[..., Poly | fmpq | int]] = {
     "beta_law": lambda t, k, a, b: _rising(a, k) * reciprocal(t, _rising(a + b, k)),
 }
 _AT_MOST_ONE = ("uniform", "bernoulli", "beta_law")
-_NEVER_NEGATIVE = (*_AT_MOST_ONE, "exponential", "binomial", "poisson", "chisquare", "gamma_law")
 
 
 @dataclass(frozen=True)
@@ -62,10 +61,6 @@ class Draw:
     law: Node
     parameters: tuple[Poly, ...]
 
-    @property
-    def is_correlated(self) -> bool:
-        return is_correlated(self.law)
-
 
 def is_correlated(law: Node) -> bool:
     """Whether a law is that of a normal vector with a mean vector or a covariance matrix."""
@@ -74,7 +69,7 @@ def is_correlated(law: Node) -> bool:
 
 def origin(source: Node) -> Node:
     """What two draws have in common unless they are independent."""
-    return source.domain.args[-1] if source.op == "random" and source.domain.op in ARBITRARY else source
+    return source.domain.args[-1] if source.op == "random" and is_arbitrary(source) else source
 
 
 def random_atom(
@@ -83,13 +78,12 @@ def random_atom(
     """The atom for a random symbol or one of its entries. It has no sources outside an expectation."""
     data: Node | Draw = tree
     if sources and law.op in MOMENTS and not law.is_random:
-        parameters = law.args if is_correlated(law) else law.args[: len(law.args) - len(law.shape)]
-        data = Draw(tree, law, tuple(map(meaning, parameters)))
+        data = Draw(tree, law, tuple(map(meaning, law.args if is_correlated(law) else parameters(law))))
     elif sources and law.op == "iid" and -1 in scope:
         data = Draw(tree, law, ())
     z = theory.atom((tree, bool(sources)), scope, data, sources=sources)
     if law.op in ("rademacher", "bernoulli"):
         theory.assume(z * z - (z if law.op == "bernoulli" else 1), "==", "the two values of a coin")
-    for bound in [z] * (law.op in _NEVER_NEGATIVE) + [1 - z] * (law.op in _AT_MOST_ONE):
+    for bound in [z] * (law.op in NONNEGATIVE_LAWS) + [1 - z] * (law.op in _AT_MOST_ONE):
         theory.assume(bound, ">=", "the range of a law")
     return z

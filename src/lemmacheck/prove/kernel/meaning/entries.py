@@ -12,6 +12,7 @@ from typing import ClassVar
 import numpy as np
 from flint import fmpq
 
+from lemmacheck.evaluate.exact.values import each_round
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, matmul, matrix_power
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, plain, sizes
 from lemmacheck.language.domains import real
@@ -19,7 +20,7 @@ from lemmacheck.language.tree import node
 from lemmacheck.prove.kernel.algebra import Poly, count
 from lemmacheck.prove.kernel.meaning import functions, scalars
 from lemmacheck.prove.kernel.meaning.distributions import MOMENTS, is_correlated, random_atom
-from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.identities import IDENTITIES
 from lemmacheck.prove.kernel.meaning.moments import expectation
 from lemmacheck.prove.kernel.meaning.relations import Goal, Meaning
 from lemmacheck.prove.kernel.network import Scope, Unsupported
@@ -193,10 +194,7 @@ def _reduction(op: str, neutral: int | None) -> Rule:
     """Of the entries of an array, or of the rounds of a loop."""
 
     def rule(ev: Entries, tree: Node) -> Array:
-        if tree.is_binder:
-            items = [ev.at(tree.args[0], k)(tree.args[1]) for k in ev.rounds(tree.args[0])]
-        else:
-            items = list(ev(tree.args[0]).reshape(-1, 1))
+        items = list(each_round(ev, tree) if tree.is_binder else ev(tree.args[0]).reshape(-1, 1))
         if not items and neutral is None:
             raise Unsupported
         combine = np.frompyfunc(functools.partial(functions.TOTAL[op], ev.theory), 2, 1)
@@ -206,7 +204,7 @@ def _reduction(op: str, neutral: int | None) -> Rule:
 
 
 def _stack_over(ev: Entries, tree: Node) -> Array:
-    items = [ev.at(tree.args[0], k)(tree.args[1]) for k in ev.rounds(tree.args[0])]
+    items = list(each_round(ev, tree))
     return ev.table(ev.shape(tree), lambda k, *place: items[k][*place, 0])
 
 
@@ -234,7 +232,7 @@ def _eigvecs(ev: Entries, tree: Node) -> Array:
 
 
 def _svdvals(ev: Entries, tree: Node) -> Array:
-    if not isinstance(equal := LAWS["svdvals"](ev.theory, tree), Term):
+    if not isinstance(equal := IDENTITIES["svdvals"](ev.theory, tree), Term):
         raise Unsupported
     return ev(plain(equal.node))
 

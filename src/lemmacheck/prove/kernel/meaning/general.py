@@ -12,12 +12,13 @@ from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, numb
 from lemmacheck.language.definedness import evaluated, is_defined
 from lemmacheck.language.domains import integer, vector
 from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
+from lemmacheck.language.laws import is_arbitrary
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Shape
 from lemmacheck.prove.kernel.algebra import Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.meaning import functions, linear
-from lemmacheck.prove.kernel.meaning.distributions import ARBITRARY, random_atom
-from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.distributions import random_atom
+from lemmacheck.prove.kernel.meaning.identities import IDENTITIES
 from lemmacheck.prove.kernel.meaning.links import relate_atoms
 from lemmacheck.prove.kernel.meaning.loops import product, rounds
 from lemmacheck.prove.kernel.meaning.relations import Goal, Meaning
@@ -78,7 +79,7 @@ class General(Meaning):
         self.place = Place(averaged=True)
         for hypothesis in sequent.hypotheses[: sequent.standing]:
             # One that is about arbitrary laws alone restricts them, and so holds of every copy.
-            if hypothesis.is_random and all(s.domain.op in ARBITRARY for s in self.sources(hypothesis)):
+            if hypothesis.is_random and all(map(is_arbitrary, self.sources(hypothesis))):
                 self.assume(hypothesis, "a hypothesis")
         # A conditional mean is a function of the inner copy, so the goal is about that, and assumes nothing of it.
         conditional = sequent.goal.is_random and any(tree.given for tree in walk(sequent.goal))
@@ -156,7 +157,7 @@ class General(Meaning):
     def _of_arrays(self, tree: Node) -> Poly:
         if not self.is_certain(tree.args[0]) or any(symbol.op == "bound" for symbol in tree.free):
             raise Unsupported
-        if tree.op in LAWS and (equal := LAWS[tree.op](self.theory, tree)) is not None:
+        if tree.op in IDENTITIES and (equal := IDENTITIES[tree.op](self.theory, tree)) is not None:
             return self(plain(term(equal).node))
         args = [self.argument(self(arg), arg) for arg in tree.args]
         if tree.op == "powm" and args[1].constant == fmpq(1, 2):

@@ -11,7 +11,7 @@ from lemmacheck.language import Node, Term, apply, plain, sizes, substitute, wal
 from lemmacheck.language.matrices import det, inv
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, count, identity, join, matmul
-from lemmacheck.prove.kernel.meaning.laws import corners
+from lemmacheck.prove.kernel.meaning.identities import corners
 from lemmacheck.prove.kernel.meaning.linear import assume_psd, near_identity
 from lemmacheck.prove.kernel.network import Unsupported, minus, plus
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from lemmacheck.language import Node
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, identity, join, network
-from lemmacheck.prove.kernel.meaning.distributions import MOMENTS, Draw, origin
+from lemmacheck.prove.kernel.meaning.distributions import MOMENTS, Draw, is_correlated, origin
 from lemmacheck.prove.kernel.meaning.linear import assume_psd
 from lemmacheck.prove.kernel.meaning.scalars import applied
 from lemmacheck.prove.kernel.network import Factor, flatten
@@ -58,7 +58,7 @@ def _mean(theory: Theory, group: Group, known: Known) -> Poly:
         if draws[0].law.op == "iid":
             return _by_rows(theory, group)
         if len({name for name, _ in group}) == 1:
-            return _normal_vector(theory, draws[0], group) if draws[0].is_correlated else _by_entries(theory, group)
+            return (_normal_vector if is_correlated(draws[0].law) else _by_entries)(theory, group)
     if (nested := _tower(theory, group, known)) is not None:
         return nested
     return _moment(theory, [network(theory.alphabet, [factor]) for factor in group], known)
@@ -158,7 +158,8 @@ def _by_rows(theory: Theory, group: Group) -> Poly:
     return _where_equal(theory, group, 1, lambda factors: _moment(theory, list(map(first_row, factors)), _NOTHING))
 
 
-def _normal_vector(theory: Theory, draw: Draw, group: Group) -> Poly:
+def _normal_vector(theory: Theory, group: Group) -> Poly:
+    draw = theory.alphabet.letters[group[0][0]].data
     mean, variance = draw.parameters
     if not group[0][1]:
         return _by_entries(theory, group)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lemmacheck.language import Node, Undefined, sizes, transform, walk
 from lemmacheck.language.domains import Domain
 from lemmacheck.language.membership import conditions
-from lemmacheck.language.tree import ZERO
+from lemmacheck.language.tree import ZERO, unused
 from lemmacheck.prove.kernel.algebra import Poly
 from lemmacheck.prove.kernel.meaning.functions import log
 from lemmacheck.prove.kernel.meaning.scalars import absolute, reciprocal
@@ -37,9 +37,7 @@ class Meaning:
 
     def fresh(self, name: str, domain: Domain) -> Node:
         """A variable that the claim does not mention."""
-        while name in self._names:
-            name += "_"
-        self._names.add(name)
+        self._names.add(name := unused(name, self._names))
         return domain.member(name).node
 
     def differences(self, left: Node, right: Node) -> tuple[list[Poly], Scope]:

@@ -15,7 +15,7 @@ from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, ZERO
 from lemmacheck.prove.kernel.algebra import COLUMN, ROW, Poly, count, identity, join, labelled, matmul
 from lemmacheck.prove.kernel.meaning import functions, loops
-from lemmacheck.prove.kernel.meaning.laws import LAWS
+from lemmacheck.prove.kernel.meaning.identities import IDENTITIES
 from lemmacheck.prove.kernel.meaning.moments import expectation, is_normal
 from lemmacheck.prove.kernel.network import Factor, Unsupported, minus, plus
 
@@ -101,7 +101,7 @@ def _index(ev: General, tree: Node) -> Poly:
         labels[-1 - k] = k if k < len(keys) else -1 - axes
         links += _window(ev, keys[k], length, k, -1 - axes) if k < len(keys) else []
         axes += k >= len(keys) or keys[k].op == "slice"
-    if x.op == "svdvals" and (equal := LAWS[x.op](ev.theory, x)) is not None:
+    if x.op == "svdvals" and (equal := IDENTITIES[x.op](ev.theory, x)) is not None:
         x = plain(term(equal).node)
     if x.op in functions.TOTAL or x.op in functions.PARTIAL:
         return ev(apply(x.op, *(Term(arg)[tuple(map(Term, keys))].node if arg.shape else arg for arg in x.args)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from flint import arb, fmpq
 
 from lemmacheck.evaluate.exact.scalars import Real, Undecided
-from lemmacheck.evaluate.exact.values import as_case, entrywise
+from lemmacheck.evaluate.exact.values import as_case, each_round, entrywise
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, eager, flat, matmul
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, walk
 from lemmacheck.language.calculus.adjoints import smoothed
@@ -32,7 +32,7 @@ class Formula:
 
 
 Scalar = Formula | Real
-_FUNCTIONS = ("exp", "sin", "cos", "arctan", "gamma", "lgamma", "factorial", "comb", "erf", "erfc")
+_FUNCTIONS = ("exp", "sin", "cos", "arctan", "gamma", "lgamma", "factorial", "comb", "floor", "erf", "erfc")
 
 
 def _each(op: str, *args: Array) -> Array:
@@ -131,10 +131,6 @@ def _fold(combine: Any, items: Any, start: int) -> Array:
     return result
 
 
-def _rounds(ev: Tracer, loop: Node) -> list[Array]:
-    return [ev.at(loop.args[0], k)(loop.args[1]) for k in ev.rounds(loop.args[0])]
-
-
 def _product(A: Array, B: Array) -> Array:
     return _fold(_add, _multiply(A.swapaxes(0, 1)[:, :, None], B[:, None]), 0)
 
@@ -163,8 +159,8 @@ class Tracer(Interpreter):
         "@": matmul(_product),
         "sum": lambda ev, t: _fold(_add, flat(ev, ev(t.args[0])), 0),
         "prod": lambda ev, t: _fold(_multiply, flat(ev, ev(t.args[0])), 1),
-        "sum_over": lambda ev, t: ev.spread(_fold(_add, _rounds(ev, t), 0), t),
-        "prod_over": lambda ev, t: ev.spread(_fold(_multiply, _rounds(ev, t), 1), t),
+        "sum_over": lambda ev, t: ev.spread(_fold(_add, each_round(ev, t), 0), t),
+        "prod_over": lambda ev, t: ev.spread(_fold(_multiply, each_round(ev, t), 1), t),
     }
 
     def __init__(self, exact: Exact, variables: dict[Node, Array]) -> None:

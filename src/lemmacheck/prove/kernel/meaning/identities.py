@@ -1,4 +1,4 @@
-"""Laws of matrix functions, as rewritings of trees. Each right side is defined and equal wherever its left is."""
+"""Identities of matrix functions, as rewritings. Each right side is defined and equal wherever its left is."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from lemmacheck.prove.kernel.theory import Theory
 
 _LONGEST_PRODUCT = 32  # that a power is written out as
 
-Law = Callable[[Theory, Node], Term | int | None]
+Identity = Callable[[Theory, Node], Term | int | None]
 
 
 def _square(*trees: Node) -> bool:
@@ -140,7 +140,7 @@ def _svdvals(theory: Theory, tree: Node) -> Term | None:
     return sqrt(eigvals(A.T @ A if tree.shape[0] is A.node.shape[1] else A @ A.T))
 
 
-LAWS: dict[str, Law] = {
+IDENTITIES: dict[str, Identity] = {
     "det": _det,
     "inv": _inv,
     "pinv": _pinv,

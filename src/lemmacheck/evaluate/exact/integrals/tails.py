@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from flint import arb, fmpq
 
 from lemmacheck.evaluate.exact import scalars
-from lemmacheck.evaluate.exact.limits.formulas import Formula, Scalar
+from lemmacheck.evaluate.exact.integrals.formulas import Formula, Scalar
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, tidy
 
 _MOST_DEGREE = 16

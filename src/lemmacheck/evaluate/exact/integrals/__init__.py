@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from flint import acb, arb, ctx, fmpq
 
-from lemmacheck.evaluate.exact.limits import analytic
-from lemmacheck.evaluate.exact.limits.formulas import Scalar, formulas
-from lemmacheck.evaluate.exact.limits.tails import Growth, Tail, area
+from lemmacheck.evaluate.exact.integrals import analytic
+from lemmacheck.evaluate.exact.integrals.formulas import Scalar, formulas
+from lemmacheck.evaluate.exact.integrals.tails import Growth, Tail, area
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare, sign
 from lemmacheck.evaluate.exact.values import entrywise
 from lemmacheck.evaluate.interpreter import Array, Rule, eager

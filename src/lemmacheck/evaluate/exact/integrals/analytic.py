@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import acb, arb, fmpq
 
-from lemmacheck.evaluate.exact.limits.formulas import Formula, Scalar
+from lemmacheck.evaluate.exact.integrals.formulas import Formula, Scalar
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, tidy
 
 Point = tuple[acb, ...]  # the variables of the integrals that are running, the outermost first
