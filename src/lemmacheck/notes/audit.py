@@ -28,13 +28,17 @@ class Notes:
 
 def read(paths: Iterable[Path], root: Path | None = None, declarations: Path | None = None) -> Notes:
     """Read files and folders of notes. Raises `UnreadableNotes` if one of `paths` cannot be read at all."""
-    notes, seen, names = Notes([], [], []), set[Path](), Counter[str]()
+    notes, seen, names, audited = Notes([], [], []), set[Path](), Counter[str](), set[Path]()
     for path in paths:
         if declarations and path.is_dir():
             raise UnreadableNotes(f"{declarations}: declarations belong to one file, but {path} is a folder")
         course = Course(root or course_root(path), declarations, notes.warnings, seen)
         for document in course.documents(path):
-            for link in links(outline(document), course.warn):
+            found = list(links(outline(document), course.warn))
+            # Two documents may share a chapter.
+            fresh = {file for file in {link.file for link in found} if Path(file).resolve() not in audited}
+            audited |= {Path(file).resolve() for file in fresh}
+            for link in (link for link in found if link.file in fresh):
                 names[name := f"{Path(link.file).name}:{link.line}"] += 1
                 name += f"#{names[name]}" * (names[name] > 1)
                 notes.claims.append(

@@ -5,13 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from lemmacheck.language import IllFormed
 from lemmacheck.notes.context import declarations, notation, prose
 from lemmacheck.notes.context.facts import INDICES, Fact, Scope, atoms, key
 from lemmacheck.notes.context.outline import Outline, Statement
-from lemmacheck.notes.formulas.tree import DOTS, Node, identifier
+from lemmacheck.notes.formulas.tree import DOTS, ZERO, Node, identifier, relation
 from lemmacheck.notes.formulas.vocabulary import LINKS, RELATIONS, ROUGH_RELATIONS
 from lemmacheck.notes.sources.tokens import Token, spell
 
@@ -19,6 +20,7 @@ MAX_FACTS_OF_A_KIND = 4  # for one symbol
 MAX_GAP = 80  # statements, over which a fact carries into later sections
 MAX_SYMBOLS = 60
 MAX_PREMISES = 2
+MAX_FOLLOWING = 8  # statements, among which the reason for a link is looked for
 WINDOW = 40  # how many facts about a symbol are looked at, on either side of a link
 
 
@@ -29,6 +31,7 @@ class Question:
     link: Node
     scope: Scope
     role: prose.Role
+    is_unclaimed: bool  # whether it may be posited, false on purpose, or true only roughly
     # The sides of the whole chain, and which of its steps this is.
     sides: tuple[Node, ...]
     step: int
@@ -168,7 +171,7 @@ class _Context:
             ]
         else:
             usable = earlier
-        premises = _premises(statement, link, usable)
+        premises = (*self._reasons(statement, link), *_premises(statement, link, usable))
         facts = self._bearing_on(statement, [link, *premises, *statement.sides[max(step - 3, 0) : step + 5]], link)
         first = self.starts[statement.part] if statement.part.block else statement.sentence - 2
         nearby = self.outline.sentences[max(first, statement.sentence - WINDOW, 0) : statement.sentence + 1]
@@ -178,7 +181,8 @@ class _Context:
         return Question(
             link=link,
             scope=Scope(facts, lines, tuple(sorted(topics))),
-            role=self._role(statement, step, link),
+            role=self._role(statement, link),
+            is_unclaimed=self._is_unclaimed(statement, step),
             sides=tuple(statement.sides),
             step=step,
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
@@ -189,19 +193,46 @@ class _Context:
             introduced=self._introduced(statement),
         )
 
-    def _role(self, statement: Statement, step: int, link: Node) -> prose.Role:
+    def _reasons(self, statement: Statement, link: Node) -> Iterator[Node]:
+        """The equations that are given beside or just after a link as its reason, and a 0 that ends its chain."""
+        if (
+            ZERO in statement.sides
+            and ZERO not in link.args
+            and {sign.text for sign in statement.chain.signs} == {"="}
+        ):
+            yield relation("=", link.args[1], ZERO)
+        following = self.outline.statements[statement.number + 1 : statement.number + 1 + MAX_FOLLOWING]
+        reasons = (
+            relation("=", other.sides[0], other.sides[-1])
+            for other in following
+            if other.sentence <= statement.sentence + 1 and prose.is_reason(other)
+            if {sign.text for sign in other.chain.signs} == {"="}
+        )
+        names = link.symbols()
+        yield from islice(
+            (r for r in reasons if r.symbols() - {"I"} <= names and r.args != link.args), MAX_PREMISES
+        )
+
+    def _role(self, statement: Statement, link: Node) -> prose.Role:
+        """A step of a displayed calculation is asserted, even in a sentence that defines or assumes."""
         role = self.roles[statement.number]
         is_step = statement.display and len(statement.sides) > 2 and not any(map(notation.is_number, link.args))
         is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))
-        if role != "asserted" and not is_step:
-            return role
-        is_rough = any(
+        return "asserted" if is_step and role != "doubted" else role
+
+    def _is_unclaimed(self, statement: Statement, step: int) -> bool:
+        if (
+            prose.is_denied(statement)
+            or (step == 0 and prose.is_posited(statement))
+            or step in statement.chain.labelled
+        ):
+            return True
+        return any(  # It follows an approximation in its sentence.
             sign.text in ROUGH_RELATIONS
             for other in self._mentioned(statement.sentence)
             if other.formula < statement.formula
             for sign in other.chain.signs
         )
-        return "doubted" if role == "doubted" or is_rough or step in statement.chain.labelled else "asserted"
 
     def _mentioned(self, sentence: int) -> list[Statement]:
         marks = re.findall(r"§(\d+)", self.outline.sentences[sentence])

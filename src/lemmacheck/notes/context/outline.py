@@ -81,7 +81,7 @@ class _Reader:
     def read(self, passage: Passage) -> None:
         match passage:
             case Words(text):
-                self.text.append(text.replace("§", " "))
+                self.text.append(" " * text[:1].isdigit() + text.replace("§", " "))  # or it would join a mark
                 for label in _LABEL.finditer(text):
                     self.begin(label[1])
             case Environment("begin", name):

@@ -68,12 +68,17 @@ _CUES = re.compile(
     r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
     rf"|(?P<asserted>{_CONCLUDES})"
 )
-_WARNING = r"\bfalse\b|\bwrong|incorrect|mistake|\btempt"
+_NEGATION = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b|\bwould\b|\bmight\b"
+# Words after which a line may be false on purpose, or true only roughly.
+_DENIAL = re.compile(
+    r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in|whether|\?|contradict|naive|disprove|approximat"
+    r"|\bup to\b|\bmod\b|\bignor|\bdrop|\bneglect|\babsorb|\bomit|\babuse|rescal|redefin"
+    rf"|(?:{_NEGATION})[^§@]{{0,60}}@|@[^§]{{0,24}}(?:{_NEGATION})"
+)
+# Words after which a line may hold only sometimes.
 _DOUBT = re.compile(
-    r"\bnot\b|n't\b|\berror in|\bfails?\b|\bnever\b|whether|\?|contradict"
-    r"|naive|might|\bwould\b|disprove|approximat|with (?:high )?probability|w\.p\.|\bw\.h\.p"
-    r"|for some|there (?:is|exist)"
-    r"|sufficiently|large enough|up to|\bmod\b|only if|\biff\b|ignor|\bdrop"
+    rf"{_NEGATION}|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
+    r"|sufficiently|large enough|only if|\biff\b"
 )
 _PLAIN_WORDS = """let be is are for any all every each an the two three and then we have has it holds that following
     always if suppose given with of by real valued square matrix matrices vector vectors scalar scalars number
@@ -84,18 +89,33 @@ _PLAIN_WORDS = """let be is are for any all every each an the two three and then
 
 
 def role(statement: Statement) -> Role:
-    """What the nearest cue makes of a statement. One that is doubted is checked, but never accused."""
+    """What the nearest cue makes of a statement."""
     cues = [cue.lastgroup for cue in _CUES.finditer(statement.before)]
     if re.search(r"\b(?:if|when|for|given|with)\b[^,]*§(?:, §)*[^,]*, (?:the [^,§]*)?$", statement.before + " "):
         cues.append("asserted")  # If ..., a comma does for "then".
-    if re.search(_WARNING, statement.before[-160:] + " " + statement.after[:100]):
-        return "doubted"
     if statement.kind == "definition" or cues[-1:] == ["defined"]:
         return "defined"
     if cues[-1:] == ["assumed"]:
         return "assumed"
-    doubted = statement.kind == "exercise" or _DOUBT.search(statement.before[-160:] + " " + statement.after[:100])
-    return "doubted" if doubted else "asserted"
+    return "doubted" if is_denied(statement) or _DOUBT.search(_around(statement)) else "asserted"
+
+
+def is_denied(statement: Statement) -> bool:
+    """Whether the prose may mean that a statement is false. It is then checked, but never accused."""
+    return statement.kind == "exercise" or bool(_DENIAL.search(_around(statement)))
+
+
+def is_posited(statement: Statement) -> bool:
+    """Whether a statement directly follows a word that makes it a condition, or a name a choice."""
+    cue = r"if|iff|when|whenever|assum\w+|suppos\w+|such that|s\.t\.|subject to|provided|satisf\w+|solv\w+|sett?(?:ing)?"
+    cue += r"|unless|until|requir\w+|condition|constraint|equation|want|need"
+    if statement.sides[0].is_atom or statement.sides[0].op == "apply":
+        cue += r"|let(?:ting)?|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now|for|with"
+    return bool(re.search(rf"\b(?:{cue})\b(?: [\w-]+){{0,2}}[ :]*(?:§,? and)?$", statement.before))
+
+
+def _around(statement: Statement) -> str:
+    return f"{statement.before[-160:]} @ {statement.after[:100]}"
 
 
 def is_introduction(statement: Statement) -> bool:
@@ -103,6 +123,16 @@ def is_introduction(statement: Statement) -> bool:
     signs = [sign.text for sign in statement.chain.signs]
     cue = r"(?:\blet|\bfor (?:any|all|every)|\bgiven an?y?)(?: [a-z-]+){0,3}[ §,]*(?:and)?$|^\W*suppose$"
     return signs in ([], ["\\in"]) and not statement.display and bool(re.search(cue, statement.before))
+
+
+def is_reason(statement: Statement) -> bool:
+    """Whether a statement is cited in support of an earlier one."""
+    return bool(
+        re.search(
+            r"\b(?:since|because|us(?:ing|e[sd]?)|fact|from|as|by|recall\w*)\b[^§]{0,40}(?:§ and)?$",
+            statement.before,
+        )
+    )
 
 
 def is_choice(statement: Statement) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from functools import reduce
 
 from lemmacheck.notes.formulas import operators, rewrites
 from lemmacheck.notes.formulas import vocabulary as known
@@ -182,11 +183,13 @@ class Parser(Cursor):
             above[:1] = [["*"], above[0][1:]]
         if above and node.op == "sym" and (label := _label(above[0])):
             node, above = sym(f"{node.text}_{label}"), above[1:]
-        if below is not None:
-            node = self.subscripted(node, below)
-        for script in above:
-            node = self.raised(node, script)
-        return node
+        if below is None:
+            return reduce(self.raised, above, node)
+        usual = reduce(self.raised, above, self.subscripted(node, below))
+        is_of_matrix = len(above) == 1 and (above[0][0] in _TRANSPOSES or above[0] == ["-", "1"])
+        if is_of_matrix and len(letters := set(below) - {","}) > node.is_atom and letters <= set("ijkl"):
+            return make("either", self.subscripted(self.raised(node, above[0]), below), usual)  # (A^T)_ij
+        return usual
 
     def subscripted(self, base: Node, script: list[str]) -> Node:
         if base.op in ("norm", "bars"):
@@ -220,7 +223,8 @@ class Parser(Cursor):
             if len(script) == 3 or inside.op == "add":  # x^{(k)}: the k-th of a sequence
                 indices = base.args[1:] if base.op == "sub" else ()
                 return make("sub", sym(base.stem + "_no"), inside, *indices)
-        return make("pow", base, self.within(script).whole())
+        power = make("pow", base, self.within(script).whole())
+        return make("either", sym(base.text + "_up1"), power) if base.op == "sym" and script == ["1"] else power
 
     def primary(self) -> Node:
         text = self.peek()

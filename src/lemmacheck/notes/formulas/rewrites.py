@@ -39,7 +39,8 @@ def _without_dots(op: str, parts: list[Node]) -> list[Node]:
         if parts[first - 1] != pattern.substitute({_INDEX: earlier}):
             break
         first, start = first - 1, earlier
-    if start.op != "num" or (pattern == _INDEX and first > 0):
+    is_step_known = first < at - 1 or start.text in ("0", "1", "2")  # In 1 + 3 + ... + n it is not 1.
+    if start.op != "num" or not is_step_known or (pattern == _INDEX and first > 0):
         return parts
     return [*parts[:first], make(op, _INDEX, make("range", start, stop), pattern), *parts[at + 2 :]]
 

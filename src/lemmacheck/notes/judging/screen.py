@@ -4,7 +4,7 @@ import numpy as np
 
 from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.checking.pipeline import meaning_of
-from lemmacheck.evaluate import Meaning
+from lemmacheck.evaluate import Array, Meaning
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Search
 from lemmacheck.hunt.methods.sample import sample as sampling
@@ -36,13 +36,24 @@ class Screen:
     def holds(self, lowered: Lowered | None) -> bool:
         return lowered is not None and bool(self(lowered))
 
+    def holds_instead(self, lowered: Lowered, failing: Lowered) -> bool:
+        """Whether it seems to hold, and not merely by being undefined where `failing` fails."""
+        if not self.holds(lowered):
+            return False
+        margins = [self._margins(meaning_of(reading.proposition, self.seed)) for reading in (failing, lowered)]
+        return len(margins[0]) != len(margins[1]) or not np.isnan(margins[1]).all() or not len(margins[0])
+
+    @property
+    def has_time(self) -> bool:
+        return self.spent <= MAX_WORK
+
     def confirms(self, lowered: Lowered) -> bool:
         """Whether it also holds in a fuller check, from another seed."""
         claim = Claim(text=lowered.text, proposition=lowered.proposition)
         return check(claim, Settings(cases=600, seed=self.seed + 1, prove=False)).verdict.holds
 
     def _look(self, lowered: Lowered) -> bool | None:
-        if self.spent > MAX_WORK:
+        if not self.has_time:
             return None
         self.spent += _SETUP
         try:
@@ -52,13 +63,17 @@ class Screen:
         except IllFormed:  # It passes a limit once it is written out.
             return None
 
-    def _glanced(self, meaning: Meaning) -> bool | None:
-        """Most readings are wrong nearly everywhere or nowhere, which one evaluation shows."""
+    def _margins(self, meaning: Meaning) -> Array:
+        """At ordinary cases."""
         key = (*meaning.proposition.variables, *meaning.proposition.hypotheses)
         with np.errstate(all="ignore"):
             if not self.samples.get(key):
                 self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches=1)
-            margins = np.concatenate([[], *(batch.margins(meaning) for batch in self.samples[key])])
+            return np.concatenate([[], *(batch.margins(meaning) for batch in self.samples[key])])
+
+    def _glanced(self, meaning: Meaning) -> bool | None:
+        """Most readings are wrong nearly everywhere or nowhere, which one evaluation shows."""
+        margins = self._margins(meaning)
         if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
             return False
         is_identity = meaning.proposition.goal.op == "=="

@@ -8,12 +8,13 @@ from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.notes.context import notation
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, make, relation
-from lemmacheck.notes.judging.edits import edits
-from lemmacheck.notes.judging.grounds import excuse, grounds
+from lemmacheck.notes.judging import slips
+from lemmacheck.notes.judging.excuses import excuse
+from lemmacheck.notes.judging.grounds import grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.choices import Misfit
-from lemmacheck.notes.lowering.claims import Lowered, lower
+from lemmacheck.notes.lowering.claims import Lowered
 
 
 def judge(question: Question, settings: Settings) -> Result:
@@ -47,10 +48,12 @@ def judge(question: Question, settings: Settings) -> Result:
         result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
         if result.verdict == Verdict.REFUTED:
             return result
+    if misfits and (ill_formed := _untransposed(question, misfits[0], screen)):
+        return ill_formed
     if reason := _introduces(question):
         return _result(Verdict.DEFINITION, reason)
     if not failed and not undecided:
-        return _misfit(question, misfits, screen)
+        return _result(Verdict.UNREAD, f"It has no reading as a claim: `{next(iter(misfits), 'it has no sides')}`")
     return _unsettled(question, failed, undecided, screen)
 
 
@@ -121,25 +124,18 @@ def _introduces(question: Question) -> str | None:
     return "It repeats an earlier line." if question.repeats else None
 
 
-def _misfit(question: Question, misfits: list[Misfit], screen: Screen) -> Result:
-    """No reading has fitting shapes. That is the author's error if one transpose gives a true line."""
-    reason = str(misfits[0]) if misfits else "it has no reading"
-    left, right = (side.symbols() for side in question.link.args)
-    is_identity = question.role == "asserted" and question.link.size() > 8
-    for what, link in edits(question.link) if misfits and "fit" in reason and is_identity else ():
-        for bare in (True, False) if what == "a transpose" else ():
-            try:
-                repair = lower(link, question.scope, {}, bare=bare, attempts=3)
-            except Misfit:
-                continue
-            if repair.is_declared:
-                return _result(
-                    Verdict.ILL_FORMED, f"With the declared shapes, {reason}; a transpose seems missing."
-                )
-            if len(left & right) > 1 and not repair.choices.is_forced and screen.holds(repair):
-                result = _result(Verdict.ILL_FORMED, f"As written {reason}; changing {what} makes it true.")
-                return replace(result, repairs=(repair.text,))
-    return _result(Verdict.UNREAD, f"It has no reading as a claim: `{reason}`")
+def _untransposed(question: Question, misfit: Misfit, screen: Screen) -> Result | None:
+    """Shapes that do not fit are the author's error if one transpose gives a true line."""
+    if "fit" not in str(misfit) or question.is_unclaimed or question.link.size() <= 8:
+        return None
+    for repair in slips.missing_transpose(question, screen):
+        if repair.is_declared and question.role == "asserted":
+            return _result(Verdict.ILL_FORMED, f"With the declared shapes, {misfit}; a transpose seems missing.")
+        is_telling = len(repair.left & repair.right) > 1 and not repair.choices.is_forced
+        if is_telling and screen.holds(repair) and screen.confirms(repair):
+            result = _result(Verdict.ILL_FORMED, f"As written {misfit}; changing a transpose makes it true.")
+            return replace(result, repairs=(repair.text,))
+    return None
 
 
 def _unsettled(question: Question, failed: list[Attempt], undecided: list[Attempt], screen: Screen) -> Result:
