@@ -38,7 +38,7 @@ class Question:
     is_equation_chain: bool
     remark: str  # the words set beside this step
     premises: tuple[Node, ...]  # earlier relations that it may follow from, nearest first
-    above: Node | None  # the line above it, in a column of displayed relations
+    follows: bool  # whether it stands in a column of displayed relations, or the prose says that it follows
     introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
     repeats: bool  # whether the very same relation stands earlier in the section
 
@@ -188,7 +188,7 @@ class _Context:
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
             remark=statement.chain.remarks.get(step, "").strip(" ,."),
             premises=premises,
-            above=next((relation for other, relation in earlier[-1:] if _is_above(other, statement)), None),
+            follows=prose.is_concluded(statement) or any(_is_above(other, statement) for other, _ in earlier[-1:]),
             repeats=any(relation.args == link.args for _, relation in earlier),
             introduced=self._introduced(statement),
         )

@@ -38,7 +38,8 @@ _RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)
 _TOPICS = {
     "symmetry": r"symmetr|covariance|definite|\bpsd\b|\bspd\b|hessian|\bgram\b|kernel|hermit|adjoint|laplacian",
     "matrices": r"\bmatri(?:x|ces)\b",
-    "other algebra": r"\bcommut|\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
+    "commuting": r"\bcommut",
+    "other algebra": r"\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
 }
 INDEPENDENCE = re.compile(r"(?<!linearly )independen|uncorrelated|\bi\.?i\.?d", re.IGNORECASE)
 _LIST = r"§\d+(?:(?:,? and |, ?)§\d+)*"
@@ -68,6 +69,11 @@ _CUES = re.compile(
     r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
     rf"|(?P<asserted>{_CONCLUDES})"
 )
+_CONDITIONS = (
+    r"iff?|when|whenever|assum\w+|suppos\w+|such that|s\.t\.|subject to|provided|satisf\w+|solv\w+|set|setting"
+    r"|unless|until|requir\w+|condition|constraint|want|need"
+)
+_CHOICES = r"let|letting|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now|for|with"
 _NEGATION = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b|\bwould\b|\bmight\b"
 # Words after which a line may be false on purpose, or true only roughly.
 _DENIAL = re.compile(
@@ -107,15 +113,16 @@ def is_denied(statement: Statement) -> bool:
 
 def is_posited(statement: Statement) -> bool:
     """Whether a statement directly follows a word that makes it a condition, or a name a choice."""
-    cue = r"if|iff|when|whenever|assum\w+|suppos\w+|such that|s\.t\.|subject to|provided|satisf\w+|solv\w+|sett?(?:ing)?"
-    cue += r"|unless|until|requir\w+|condition|constraint|equation|want|need"
-    if statement.sides[0].is_atom or statement.sides[0].op == "apply":
-        cue += r"|let(?:ting)?|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now|for|with"
-    return bool(re.search(rf"\b(?:{cue})\b(?: [\w-]+){{0,2}}[ :]*(?:§,? and)?$", statement.before))
+    is_named = statement.sides[0].is_atom or statement.sides[0].op == "apply"
+    cues = f"{_CONDITIONS}|{_CHOICES}" if is_named else _CONDITIONS
+    found = re.search(rf"\b(?:{cues})\b(?: [\w-]+){{0,2}}[ :]*(?:§,? and)?$", statement.before)
+    return found is not None and not is_concluded(statement)
 
 
 def _around(statement: Statement) -> str:
-    return f"{statement.before[-160:]} @ {statement.after[:100]}"
+    """The words about a statement, which is an @. Those that lead up to a later formula are not about it."""
+    after = statement.after[:100].partition("§")[0]
+    return re.sub(r"not (?:hard|difficult|surpris|only)", "", f"{statement.before[-160:]} @ {after}")
 
 
 def is_introduction(statement: Statement) -> bool:
@@ -125,14 +132,15 @@ def is_introduction(statement: Statement) -> bool:
     return signs in ([], ["\\in"]) and not statement.display and bool(re.search(cue, statement.before))
 
 
+def is_concluded(statement: Statement) -> bool:
+    """Whether the prose says in so many words that a statement follows."""
+    return [cue.lastgroup for cue in _CUES.finditer(statement.before)][-1:] == ["asserted"]
+
+
 def is_reason(statement: Statement) -> bool:
     """Whether a statement is cited in support of an earlier one."""
-    return bool(
-        re.search(
-            r"\b(?:since|because|us(?:ing|e[sd]?)|fact|from|as|by|recall\w*)\b[^§]{0,40}(?:§ and)?$",
-            statement.before,
-        )
-    )
+    cue = r"since|because|us(?:ing|e[sd]?)|fact|from|as|by|recall\w*"
+    return bool(re.search(rf"\b(?:{cue})\b[^§]{{0,40}}(?:§ and)?$", statement.before))
 
 
 def is_choice(statement: Statement) -> bool:

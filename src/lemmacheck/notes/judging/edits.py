@@ -71,9 +71,8 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
     match node.op:
         case "num" if node.text.isdigit() and len(node.text) < 9 and node != ZERO:
             value = int(node.text)
-            yield from (
-                ("a number", num(other)) for other in (value - 1, value + 1, value * 2, value // 2) if other
-            )
+            what = "a power" if parent.op == "pow" else "a number"
+            yield from ((what, num(other)) for other in (value - 1, value + 1, value * 2, value // 2) if other)
         case "T" | "prime":
             yield TRANSPOSE, node.args[0]
         case "pow" if node.args[1] in (TWO, _INVERSE):

@@ -58,8 +58,8 @@ def _of_matrices(question: Question, variables: list[Variable], slip: str | None
     plain = [v.atom for v in matrices if v.atom.stem != "X" and (is_open or "transposed" not in v.traits)]
     yield from ([trait(atom, "symmetric")] for atom in plain)
     yield from ([trait(atom, word) for atom in plain] for word in ("symmetric", "pd"))
-    for word, names in _CUSTOMARY.items() if slip not in ("a sign", "a factor", "a fraction") else ():
-        is_open = slip is None or (slip in ("a power", "a number") and word != "diagonal")
+    for word, names in _CUSTOMARY.items() if slip not in ("a sign", "a number", "a factor", "a fraction") else ():
+        is_open = slip is None or (slip == "a power" and word != "diagonal")
         yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
         yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
 

@@ -32,11 +32,15 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     if _may_mean_more(question.link) and not fullest.lowered.is_declared:
         return None
     accounted = _accounted_for(question, fullest.lowered)
-    if not accounted and "other algebra" in question.scope.topics:
+    if "other algebra" in question.scope.topics and not fullest.lowered.is_declared:
         return None
     if slip := slips.find(question, failed, screen):
         is_excused = not accounted and excuse(question, slip.attempt, screen, slip.what)
         return None if is_excused else Grounds(slip.attempt, f"changing {slip.what} makes it true", slip.repair)
+    if fullest.lowered.choices.is_forced or (
+        "commuting" in question.scope.topics and not fullest.lowered.is_declared
+    ):
+        return None
     if accounted:
         return Grounds(fullest, accounted)
     if _is_detour(question, fullest, screen):
@@ -66,7 +70,7 @@ def _is_trusted(question: Question, lowered: Lowered) -> bool:
     names_atoms = any(tree.op == "==" and tree.is_random for tree in lowered.proposition.nodes)
     if names_atoms and any("anylaw" in line for line in laws):
         return False
-    return not lowered.choices.is_forced and (len(laws) < 2 or "independence" in question.scope.topics)
+    return len(laws) < 2 or "independence" in question.scope.topics
 
 
 def _accounted_for(question: Question, lowered: Lowered) -> str | None:
@@ -100,7 +104,7 @@ def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
     link = question.link
     if lowered.variables or lowered.declared or re.search(r"\d\.\d", lowered.text) or link.size() < 5:
         return False
-    if "other algebra" in question.scope.topics or (question.role != "asserted" and lowered.defined):
+    if question.role != "asserted" and lowered.defined:
         return False
     definitions = [question.scope.about("definition", head) for head in lowered.defined]
     return all(len(facts) == 1 and facts[0].near for facts in definitions) and not any(map(is_head, link.args))

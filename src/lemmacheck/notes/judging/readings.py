@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.formulas.tree import Node
-from lemmacheck.notes.lowering.choices import Key, Misfit
+from lemmacheck.notes.lowering.choices import MAX_ATTEMPTS, Misfit
 from lemmacheck.notes.lowering.claims import Lowered, lower
 
 MAX_ALTERNATIVES = 14
@@ -42,28 +43,34 @@ class Attempt(NamedTuple):
 
 def attempts(question: Question, misfits: list[Misfit]) -> Iterator[Attempt]:
     """Each distinct reading. Where there is none, `misfits` says why."""
-    seen: set[str] = set()
+    seen: dict[str, Attempt] = {}
     firsts: list[Attempt] = []
-
-    def read(answers: dict[Key, int], bare: bool, premise: Node | None, likeliest: bool) -> Iterator[Attempt]:
-        try:
-            lowered = lower(question.link, question.scope, answers, bare=bare, premise=premise)
-        except Misfit as misfit:
-            misfits.append(misfit)
-            return
-        if lowered.text not in seen:
-            seen.add(lowered.text)
-            attempt = Attempt(lowered, bare, premise, likeliest)
-            firsts.extend([attempt] * (likeliest and premise is None))
+    for attempt in chain(likeliest(question, misfits), _alternatives(question, firsts)):
+        if seen.setdefault(attempt.lowered.text, attempt) is attempt:
+            firsts += [attempt] * (attempt.likeliest and attempt.premise is None)
             yield attempt
 
-    for bare in (True, False):
-        yield from read({}, bare, None, True)
-    for premise in question.premises if firsts and question.role != "assumed" else ():
-        for bare in (True, False):
-            yield from read({}, bare, premise, True)
+
+def likeliest(question: Question, misfits: list[Misfit], tries: int = MAX_ATTEMPTS) -> Iterator[Attempt]:
+    """The likeliest reading without the context and with it, on its own and then after each premise."""
+    is_read = False
+    for premise in (None, *(question.premises if question.role != "assumed" else ())):
+        for bare in (True, False) if premise is None or is_read else ():
+            try:
+                lowered = lower(question.link, question.scope, {}, bare=bare, premise=premise, attempts=tries)
+            except Misfit as misfit:
+                misfits += [misfit] * (premise is None)
+            else:
+                is_read = True
+                yield Attempt(lowered, bare, premise, likeliest=True)
+
+
+def _alternatives(question: Question, firsts: list[Attempt]) -> Iterator[Attempt]:
+    """The readings that answer one open question differently."""
     for first in reversed(firsts):
         choices = first.lowered.choices
         keys = sorted((key for key in choices.asked if key[0] in _OPEN), key=lambda key: _OPEN.index(key[0]))
         for answers in [other for key in keys for other in choices.others(key)][:MAX_ALTERNATIVES]:
-            yield from read(answers, first.bare, None, False)
+            with suppress(Misfit):
+                lowered = lower(question.link, question.scope, answers, bare=first.bare)
+                yield Attempt(lowered, first.bare, None, likeliest=False)

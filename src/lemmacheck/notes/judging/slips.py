@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import atoms
@@ -11,10 +11,9 @@ from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, identifier, make, relation
 from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, edits
-from lemmacheck.notes.judging.readings import Attempt
+from lemmacheck.notes.judging.readings import Attempt, likeliest
 from lemmacheck.notes.judging.screen import Screen
-from lemmacheck.notes.lowering.choices import Misfit
-from lemmacheck.notes.lowering.claims import Lowered, lower
+from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_READINGS = 3
 MAX_EDITS = 300  # over those readings
@@ -41,17 +40,22 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
         budget -= len(candidates)
         for what, link in candidates:
             repair = borne_out(link, question, attempt, screen)
-            if repair and _is_telling(question, attempt.lowered, repair) and screen.confirms(repair):
+            is_telling = repair and _is_telling(question, attempt.lowered, repair)
+            if (
+                repair
+                and is_telling
+                and _is_rearranged(link, question, attempt, screen)
+                and screen.confirms(repair)
+            ):
                 return Slip(attempt, what, repair)
     return None
 
 
-def missing_transpose(question: Question, screen: Screen) -> Iterator[Lowered]:
-    """The readings of a link with one transpose more or less, for one whose shapes do not fit."""
+def transposed(question: Question, screen: Screen) -> Iterator[Lowered]:
+    """The likeliest readings of a link with one transpose more or less."""
     for what, link in edits(question.link):
-        for bare in (True, False) if what == TRANSPOSE and screen.has_time else ():
-            with suppress(Misfit):
-                yield lower(link, question.scope, {}, bare=bare, attempts=3)
+        if what == TRANSPOSE and screen.has_time:
+            yield from (attempt.lowered for attempt in likeliest(replace(question, link=link), [], tries=3))
 
 
 def borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) -> Lowered | None:
@@ -85,19 +89,26 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
         return False  # Names for numbers change from one example to the next.
     if any(is_head(side) and not other.symbols() for side, other in (link.args, link.args[::-1])):
         return False  # a special case
+    is_equation = link.text in (*EQUALS, "\\sim")
     if attempt.premise is not None:
-        # A bound may rest on several lines, and many changes would make it follow from one.
-        own, above = link.symbols(), attempt.premise.symbols()
-        is_column = attempt.premise == question.above and {link.text, attempt.premise.text} <= set(EQUALS)
-        return is_column and len(own & above) >= max(2, 0.6 * len(own | above))
-    if link.text not in (*EQUALS, "\\sim"):
-        return _is_whole_bound(question, lowered) and lowered.left == lowered.right != frozenset()
-    return _may_cancel(lowered)
+        own, earlier = link.symbols(), attempt.premise.symbols()
+        is_related = len(own & earlier) >= max(2, 0.6 * len(own | earlier))
+        return (
+            is_related
+            and (question.follows or question.step > 0)
+            and is_equation == (attempt.premise.text in EQUALS)
+        )
+    return _may_cancel(lowered) if is_equation else _is_whole_bound(question, lowered)
 
 
 def _is_whole_bound(question: Question, lowered: Lowered) -> bool:
     """Whether nothing suggests that an inequality rests on more than its reading says."""
-    if question.role != "asserted" or question.remark or lowered.opaque:
+    if (
+        question.role != "asserted"
+        or question.remark
+        or lowered.opaque
+        or not lowered.left == lowered.right != set()
+    ):
         return False
     own = {variable.atom.stem for variable in lowered.variables}
     if {"b", "c"} & {name.lower() for name in own} == {"c"}:
@@ -109,7 +120,11 @@ def _is_whole_bound(question: Question, lowered: Lowered) -> bool:
 
 def _may_cancel(lowered: Lowered) -> bool:
     """Whether what stands on one side only could drop out. A symbol that occurs just once cannot."""
-    uses = Counter(re.findall(r"\w+", " ".join(line for line in lowered.text.split("\n") if ": " not in line)))
+    uses = Counter[str]()
+    for line in reversed(lowered.text.split("\n")):
+        name, is_definition, body = line.partition(" = ")
+        for word in re.findall(r"\w+", body if is_definition else line) if ": " not in line else ():
+            uses[word] += uses[name] if is_definition else 1
     fewer, more = sorted((lowered.left, lowered.right), key=len)
     return fewer <= more and sum(uses[name] < 2 for name in more - fewer) <= bool(lowered.proposition.randoms)
 
@@ -118,13 +133,15 @@ def _plausible(question: Question, attempt: Attempt, screen: Screen) -> Iterator
     link, lowered, skipped = question.link, attempt.lowered, set[str]()
     if bool(lowered.left) != bool(lowered.right) and link.size() < _SHORTEST_COPIED:
         skipped |= {"a power", "a number"}  # It may be a condition, such as x^2 - x = 0.
-    if not lowered.has_arrays:
+    if not lowered.has_arrays or lowered.choices.is_forced:
         skipped |= {TRANSPOSE, ORDER}
+    if "commuting" in question.scope.topics:
+        skipped.add(ORDER)
     is_vouched_for = _is_vouched_for(question, attempt, screen)
     for edit in edits(link, left_first=question.step > 0 and not is_vouched_for):
         left, right = edit.link.args
         is_copy = left == right and link.size() <= _SHORTEST_COPIED  # A' = A is a condition, and no slip.
-        if edit.what in skipped or edit.link == attempt.premise or is_copy:
+        if edit.what in skipped or is_copy or (attempt.premise and {left, right} == set(attempt.premise.args)):
             continue
         if left == link.args[0] or not is_vouched_for:
             yield edit
@@ -145,7 +162,16 @@ def _is_telling(question: Question, failing: Lowered, repair: Lowered) -> bool:
     heads = [side for side in question.link.args if side in failing.defined and is_head(side)]
     is_restated = len(set(repair.proposition.plain.goal.args)) == 1
     is_reused = question.role != "asserted" or any(len(question.scope.about("definition", h)) > 1 for h in heads)
-    return not heads or question.link.size() >= (_SHORTEST_COPIED if is_restated and is_reused else _SHORTEST_NAMED)
+    if not heads or (question.follows and not is_reused and not is_restated):
+        return True
+    return question.link.size() >= (_SHORTEST_COPIED if is_restated and is_reused else _SHORTEST_NAMED)
+
+
+def _is_rearranged(link: Node, question: Question, attempt: Attempt, screen: Screen) -> bool:
+    """Many changes would make a bound follow from an earlier one. Only one that gives it back is evidence."""
+    if attempt.premise is None or attempt.premise.text in EQUALS:
+        return True
+    return screen.holds(attempt._replace(premise=link).applied_to(attempt.premise, question))
 
 
 def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:

@@ -128,10 +128,10 @@ def _untransposed(question: Question, misfit: Misfit, screen: Screen) -> Result 
     """Shapes that do not fit are the author's error if one transpose gives a true line."""
     if "fit" not in str(misfit) or question.is_unclaimed or question.link.size() <= 8:
         return None
-    for repair in slips.missing_transpose(question, screen):
+    for repair in slips.transposed(question, screen):
         if repair.is_declared and question.role == "asserted":
             return _result(Verdict.ILL_FORMED, f"With the declared shapes, {misfit}; a transpose seems missing.")
-        is_telling = len(repair.left & repair.right) > 1 and not repair.choices.is_forced
+        is_telling = repair.left & repair.right and not repair.choices.is_forced
         if is_telling and screen.holds(repair) and screen.confirms(repair):
             result = _result(Verdict.ILL_FORMED, f"As written {misfit}; changing a transpose makes it true.")
             return replace(result, repairs=(repair.text,))

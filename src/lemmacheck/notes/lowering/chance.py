@@ -212,12 +212,11 @@ def _shape(value: Value) -> str:
 
 def any_law(reading: Reading, variables: list[Variable]) -> list[str]:
     """Draw variables of no stated law: jointly, unless the notes speak of independence."""
-    may_be_independent = "independence" in reading.scope.topics and not any(
-        "dependent" in v.traits for v in variables
-    )
+    is_spoken_of = "independence" in reading.scope.topics
     is_sample = any("iid" in variable.traits and variable.value.rank for variable in variables)
     is_said = all("independent" in variable.traits and not variable.opaque for variable in variables)
-    options = [True, False] if is_sample or is_said else [False, True] if may_be_independent else [False]
+    is_possible = is_said or (is_spoken_of and not any("dependent" in variable.traits for variable in variables))
+    options = [True, False] if is_sample or (is_said and is_spoken_of) else [False, True][: 1 + is_possible]
     independent = bool(variables) and reading.choices.pick(("independent", None), options)
     lines = []
     for group in [[variable] for variable in variables] if independent else [variables] if variables else []:
