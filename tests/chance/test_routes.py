@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lemmacheck import chance
-from lemmacheck.chance.laws import standardised
 from lemmacheck.chance.sampling.draws import at_scores, noise
 from lemmacheck.evaluate import Floats, Outcome, Point, Undecided
 from lemmacheck.language import Undefined, parse
+from lemmacheck.language.standard import standardised
 
 SETTING = """
 a = [1, -2, 1 / 2]; B = [[1, 2, 0], [-1, 1 / 2, 1], [0, 3, -2]]

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from lemmacheck.chance import Chance
-from lemmacheck.chance.laws import standardised
 from lemmacheck.chance.sampling.confidence import interval, lower_bound
 from lemmacheck.chance.sampling.curves import curve
 from lemmacheck.chance.sampling.draws import at_scores
 from lemmacheck.chance.sampling.growth import Growth
 from lemmacheck.evaluate import Floats, Outcome, Point
 from lemmacheck.language import parse
+from lemmacheck.language.standard import standardised
 
 
 def judged(text, seed=0, **options):

@@ -36,6 +36,8 @@ NEAR_MISSES = [
     ("a, b: real(1, 9); r ~ gamma_law(a, b); N ~ poisson(r); expect(r, given=N) == (a + N) / (b + 1)", "+ 1", ""),
     ("p ~ beta_law(2, 3); K ~ binomial(6, p); expect(p, given=K) == (2 + K) / 11", "11", "12"),
     ("a: real(1, 9); M ~ poisson(a); N ~ poisson(1); expect(N, given=M + N) == (M + N) / (a + 1)", "a + 1", "2"),
+    ("m: real(); x ~ gaussian(m, 2); grad(expect(x**3), m) == 3 * m**2 + 6", "6", "3"),
+    ("b: positive(); x ~ gamma_law(2, b); grad(expect(x), b, 2 * b) == -1 / (2 * b**2)", "-1", "1"),
     ("threshold: real(-9, -1); u ~ uniform(); distributed(1 - u, uniform())", "1 - u", "u**2"),
     ("a, b: real(1, 9); x ~ gamma_law(a, b); expect(log(x)) == digamma(a) - log(b)", "- log", "+ log"),
     ("r: real(1, 9); N ~ poisson(r); expect(1 / (N + 1)) == (1 - exp(-r)) / r", "1 - exp(-r)", "1"),

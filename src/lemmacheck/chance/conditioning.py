@@ -6,7 +6,7 @@ import functools
 import operator
 
 from lemmacheck import math as m
-from lemmacheck.chance.laws import law, standardised
+from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes import polynomials
 from lemmacheck.chance.routes.forms import regrouped
 from lemmacheck.chance.routes.summaries import are_normal
@@ -14,6 +14,7 @@ from lemmacheck.chance.trees import averages, bound, randoms, replace
 from lemmacheck.language import DEFINITIONS, IllFormed, Node, Term, apply, definition, plain, to_text, transform
 from lemmacheck.language.laws import is_arbitrary
 from lemmacheck.language.registry import operation
+from lemmacheck.language.standard import standardised
 from lemmacheck.language.tree import node
 
 # From a placeholder, a body and a value: the body, with the placeholder at that value.

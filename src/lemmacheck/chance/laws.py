@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from lemmacheck import math as m
 from lemmacheck.chance.trees import folded
-from lemmacheck.language import Node, Term, transform
+from lemmacheck.language import Node, Term
 from lemmacheck.language.domains import Domain
 from lemmacheck.language.laws import parameters
 from lemmacheck.language.terms import Operand, term
@@ -173,33 +173,3 @@ _STANDARD: dict[str, Callable[..., Law]] = {
 @functools.lru_cache(maxsize=256)
 def law(symbol: Node) -> Law:
     return _STANDARD[symbol.domain.op](*map(Term, parameters(symbol.domain)))
-
-
-def _gaussian(new: Callable[..., Term], mean: Term, variance: Term, *shape: Term) -> Term:
-    return mean + (m.sqrtm(variance) @ new(m.normal) if variance.shape else m.sqrt(variance) * new(m.normal))
-
-
-# From a function that draws a symbol of the same shape, and the arguments of the law.
-_IMAGES: dict[str, Callable[..., Term]] = {
-    "rademacher": lambda new, *shape: 2 * new(m.bernoulli, Fraction(1, 2)) - 1,
-    "gaussian": _gaussian,
-    "chisquare": lambda new, degrees, *shape: 2 * new(m.gamma_law, degrees / 2, 1),
-    "gamma_law": lambda new, a, rate, *shape: new(m.gamma_law, a, 1) / rate,
-    "laplace": lambda new, centre, scale, *shape: centre + scale * new(m.laplace, 0, 1),
-}
-
-
-def standardised(tree: Node) -> Node:
-    """A tree whose named laws are all standard ones."""
-
-    def rule(symbol: Node) -> Node:
-        if symbol.op != "random" or symbol.domain.op not in _IMAGES:
-            return symbol
-
-        def new(family: Callable[..., Domain], *standard: Operand) -> Term:
-            return family(*standard, *Term(symbol).shape).member(f"{symbol.data}_standard")
-
-        image = _IMAGES[symbol.domain.op](new, *map(Term, symbol.domain.args)).node
-        return symbol if any(part.domain is symbol.domain for part in image.free) else image
-
-    return transform(tree, rule)

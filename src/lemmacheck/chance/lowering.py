@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lemmacheck import math as m
 from lemmacheck.chance import arbitrary
 from lemmacheck.chance.conditioning import filled_in, unconditioned
-from lemmacheck.chance.laws import law, standardised
+from lemmacheck.chance.laws import law
 from lemmacheck.chance.routes import NUMERICAL, reduced
 from lemmacheck.chance.trees import fresh, randoms, replace
 from lemmacheck.language import (
@@ -28,6 +28,7 @@ from lemmacheck.language.laws import is_arbitrary, is_law
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.registry import operation
 from lemmacheck.language.sizes import SIZE_DOMAIN, constant
+from lemmacheck.language.standard import standardised
 from lemmacheck.language.terms import Statement, term
 from lemmacheck.language.tree import ONE, unused
 

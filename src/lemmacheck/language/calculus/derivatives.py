@@ -12,6 +12,7 @@ from lemmacheck.language.domains import MIRRORED
 from lemmacheck.language.errors import IllFormed
 from lemmacheck.language.registry import abbreviation, axes, describe, public
 from lemmacheck.language.rewrite import plain, substitute
+from lemmacheck.language.standard import reparametrised
 from lemmacheck.language.terms import Operand, Term, apply, term
 from lemmacheck.language.tree import Node, node, unnamed, walk
 
@@ -76,7 +77,7 @@ def _declare(name: str, order: int) -> Callable[..., Term]:
             raise IllFormed(f"conventions differ on `{name}` in a matrix with tied entries; declare a `matrix`")
         if at is not None and at.node.shape != symbol.shape:
             raise IllFormed(f"the point needs the shape of the variable, but {describe(at)} and {describe(x)}")
-        result = Term(plain(f.node))
+        result = Term(reparametrised(plain(f.node), symbol))
         for _ in range(order):
             result = _guarded(derivative(result, Term(symbol)), result)
         return result if at is None else replaced(result, Term(symbol), at)

@@ -48,7 +48,7 @@ class _Pullback:
         if tree.op in DEFINITIONS:
             return self(g, Term(definition(tree)))
         if tree.op == "random":
-            raise self._refusal(tree, "there is no rule for a law; build it from a standard draw, as `mu + s * z`")
+            raise self._refusal(tree, "there is no rule for its law, except for a shift or a scale under a mean")
         raise self._refusal(tree, "there is no rule for it")
 
     def _refusal(self, tree: Node, reason: str) -> IllFormed:
