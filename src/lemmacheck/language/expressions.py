@@ -23,8 +23,6 @@ from lemmacheck.language.terms import BUILDERS, Statement, Term, statement, term
 from lemmacheck.language.tokens import SUPERSCRIPTS, Token
 from lemmacheck.language.tree import Node, number, unnamed
 
-__all__ = ["Reader", "Scope", "Source", "as_tree"]
-
 Scope = Mapping[str, Any]
 
 _SIGNS: dict[type, str] = {
