@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lemmacheck.language import IllFormed, Proposition, expected_verdict, parse
@@ -37,11 +38,22 @@ class Claim:
         except IllFormed as error:
             return replace(claim, error=error)
 
-    def check(self, **settings: Any) -> Result:
+    def __str__(self) -> str:
+        return self.text
+
+    def check(
+        self,
+        *,
+        cases: int | None = None,
+        seconds: float | None = None,
+        seed: int = 0,
+        prove: bool = True,
+        store: Path | None = None,
+    ) -> Result:
         """Hunt for a counterexample and try for a proof. The keywords are those of `Settings`."""
         from lemmacheck.checking import Settings, check
 
-        return check(self, Settings(**settings))
+        return check(self, Settings(cases=cases, seconds=seconds, seed=seed, prove=prove, store=store))
 
     def examples(self, *, max_size: int = 6, max_condition: float | None = None) -> SearchStrategy[dict[str, Any]]:
         """A Hypothesis strategy of NumPy values, by name, that meet the hypotheses.

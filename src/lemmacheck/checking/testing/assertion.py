@@ -91,4 +91,4 @@ def _written(tree: Node) -> str:
 
 
 def _shown(prefix: str, value: Array) -> str:
-    return prefix + np.array2string(value[..., 0], precision=12, separator=", ", prefix=prefix, max_line_width=100)
+    return prefix + np.array2string(value[..., 0], 100, precision=12, separator=", ", prefix=prefix, threshold=36)
