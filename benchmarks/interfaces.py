@@ -1,7 +1,7 @@
 """Each feature through the shell, pytest and Python, on a small and a large input, beside its baseline.
 
-Run `python benchmarks/interfaces.py [SECTION ...]`; the sections are the functions in `SECTIONS`. A figure is the least
-of several runs, in CPU seconds with those of worker processes. Only `jobs` is in wall time, and needs an idle machine.
+Run `python benchmarks/interfaces.py [SECTION ...]`, with names from `SECTIONS`. A figure is the least of several
+runs, in CPU seconds with those of worker processes. Only `jobs` is in wall time, and needs an idle machine.
 """
 
 import os
@@ -108,7 +108,7 @@ def explanations() -> None:
 
 
 def course(sections: int) -> Path:
-    """Five links in each section. The formulas repeat after ten sections, so this times all but the judging."""
+    """Three links in each section. The formulas repeat after ten sections, so this times all but the judging."""
     path = Path(f"course-{sections}.tex")
     path.write_text("".join((SECTION % k).replace("K", str(2 + k % 10)) for k in range(sections)))
     return path

@@ -18,12 +18,17 @@ _GENERATED = ("node_modules", "_site", "_build", "_book", "_freeze")
 def files_under(folder: Path) -> Iterator[Path]:
     """In order of name. Hidden files, virtual environments and the output of site builders are passed over."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
+        folders[:] = [
             name
-            for name in folders
+            for name in sorted(folders, key=_naturally)
             if name[0] != "." and name not in _GENERATED and not os.path.exists(Path(parent, name, "pyvenv.cfg"))
-        )
-        yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        ]
+        yield from (Path(parent, name) for name in sorted(names, key=_naturally) if name[0] != ".")
+
+
+def _naturally(name: str) -> str:
+    """So that week 2 comes before week 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def holds_claims(path: Path) -> bool:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lemmacheck import check, notes
-from lemmacheck.notes.sources import course, tokens
+from lemmacheck.notes.sources import tokens
 from lemmacheck.notes.sources.tokens import spell, tokenize
 from lemmacheck.report import to_markdown
 
@@ -122,7 +122,7 @@ def test_endless_openers_are_refused(write, monkeypatch, opener):
 
 
 def test_includes_count_towards_the_length_of_a_document(write, monkeypatch):
-    monkeypatch.setattr(course, "MAX_TOKENS", 1000)
+    monkeypatch.setattr(tokens, "MAX_TOKENS", 1000)
     write("word " * 100, "part.tex")
     with pytest.raises(notes.UnreadableNotes, match="at most 1,000 tokens"):
         notes.read([write(r"\input{part}" * 10)])
@@ -135,6 +135,12 @@ def test_a_folder_is_read_past_what_is_no_notes(write, tmp_path):
         write("$y = 2$", name)
     (tmp_path / "loop.md").symlink_to("loop.md")
     assert found(tmp_path) == [(1, "x=1")]
+
+
+def test_weeks_are_read_in_the_order_of_their_numbers(write, tmp_path):
+    for week in (10, 2):
+        write(f"$x = {week}$", f"week{week}.md")
+    assert found(tmp_path) == [(1, "x=2"), (1, "x=10")]
 
 
 def test_a_file_that_is_given_twice_is_read_once(write):

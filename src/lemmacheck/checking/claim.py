@@ -38,6 +38,11 @@ class Claim:
         except IllFormed as error:
             return replace(claim, error=error)
 
+    @property
+    def headline(self) -> str:
+        """The first paragraph about it, on one line."""
+        return " ".join(self.about.partition("\n\n")[0].split())
+
     def __str__(self) -> str:
         return self.text
 

@@ -32,6 +32,10 @@ class Verdict(StrEnum):
     def is_error(self) -> bool:
         return self in (Verdict.REFUTED, Verdict.ILL_FORMED)
 
+    @property
+    def is_decided(self) -> bool:
+        return self.holds or self.is_error
+
 
 @dataclass(frozen=True)
 class Need:

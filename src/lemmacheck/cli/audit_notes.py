@@ -9,7 +9,8 @@ from lemmacheck import notes
 from lemmacheck.checking import Result
 from lemmacheck.checking.parallel import allowance
 from lemmacheck.cli.options import Options, Refusal, Status
-from lemmacheck.cli.running import gather, is_finished, publish
+from lemmacheck.cli.publishing import is_finished, publish
+from lemmacheck.cli.running import gather
 from lemmacheck.report.wording import one_line
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -18,8 +18,7 @@ from lemmacheck.discovery import CLAIMS, NOTES
 if TYPE_CHECKING:
     from lemmacheck.checking import Claim
 
-# Every claim has a relation or a call in it.
-_TEXT = re.compile(r"[<>=(;\n≤⩽≦≥⩾≧⪯≼⪰≽≠]")
+_NAME = re.compile(r"[\w./\\ -]+")  # of a theorem, or a path: every claim has some other sign in it
 _LATEX = re.compile(r"[^:~#]*\\[a-zA-Z]{2}")
 
 
@@ -64,6 +63,6 @@ def _claims(argument: str, position: int, count: int) -> list[Claim]:
         return load(Path(argument))
     elif _LATEX.match(argument):
         raise Refusal("`check` takes claim text; for LaTeX, put it between `$` signs in a file, and `audit` that")
-    elif argument.strip() and not _TEXT.search(argument):
+    elif argument.strip() and _NAME.fullmatch(argument):
         return bundled(argument)
     return [from_text(argument, name="claim" if count == 1 else f"claim-{position + 1}")]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from json import dumps
+from operator import itemgetter
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -23,22 +25,31 @@ def list_theorems(*words: str, json: Annotated[bool, Parameter(negative=())] = F
     from lemmacheck.checking.loading import library
     from lemmacheck.checking.result import JSON_FORMAT
 
-    entries = [
-        {"id": c.name, "subject": name.rpartition(".")[0], "about": c.about, "cite": c.cite}
-        | {"expected": c.expected or "", "text": c.text}
-        for name, c in library().items()
-        if all(word.casefold() in f"{name} {c.about} {c.cite}".casefold() for word in words)
+    found = [
+        (name.rpartition(".")[0], claim)
+        for name, claim in library().items()
+        if all(word.casefold() in f"{name} {claim.about} {claim.cite}".casefold() for word in words)
     ]
-    if not entries:
+    if not found:
         raise Refusal(f"no bundled theorem mentions {' and '.join(words)}")
     if json:
+        entries = [
+            {
+                "id": c.name,
+                "subject": subject,
+                "about": c.about,
+                "cite": c.cite,
+                "expected": c.expected or "",
+                "text": c.text,
+            }
+            for subject, c in found
+        ]
         print(dumps({"format": JSON_FORMAT, "claims": entries}))
         return Status.AS_EXPECTED
-    width, subject = max(len(entry["id"]) for entry in entries), ""
-    for entry in entries:
-        if entry["subject"] != subject:
-            print(subject := entry["subject"])
-        mark = f"[{entry['expected']}] " if entry["expected"] in ("refuted", "ill-formed") else ""
-        about = " ".join(entry["about"].partition("\n\n")[0].split())
-        print(f"  {entry['id']:{width}}  {mark}{about}")
+    width = max(len(claim.name) for _, claim in found)
+    for subject, group in groupby(found, itemgetter(0)):
+        print(subject)
+        for _, claim in group:
+            mark = f"[{claim.expected}] " if claim.expected in ("refuted", "ill-formed") else ""
+            print(f"  {claim.name:{width}}  {mark}{claim.headline}")
     return Status.AS_EXPECTED

@@ -19,7 +19,7 @@ def sharpen(claim: str, constant: str, /, *, options: Options | None = None) -> 
     """
     from lemmacheck import explain
     from lemmacheck.checking import Verdict
-    from lemmacheck.cli.running import publish
+    from lemmacheck.cli.publishing import publish
 
     options = options or Options()
     found = claims_from(claim)

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from lemmacheck.checking import Claim, Result, Verdict
 from lemmacheck.report import wording
 
-_JUDGED = (Verdict.PROVED, Verdict.SURVIVED, Verdict.REFUTED, Verdict.ILL_FORMED)
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -24,8 +22,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        """The first paragraph about the claim, or else its name."""
-        return " ".join(self.claim.about.partition("\n\n")[0].split()) or wording.label(self.claim)
+        return self.claim.headline or wording.label(self.claim)
 
     @property
     def remark(self) -> str:
@@ -75,7 +72,7 @@ class Outline:
     def lead(self) -> str:
         """The whole report in a few sentences."""
         if self.of_notes:
-            judged = sum(result.verdict in _JUDGED for result in self.results)
+            judged = sum(result.verdict.is_decided for result in self.results)
             return (
                 f"{judged:,} of {wording.plural(len(self.results), 'relation')} in "
                 f"{wording.plural(len(self.sections), 'file')} could be judged, "
@@ -94,7 +91,16 @@ class Outline:
         return lead + f" {errata} set out and corrected below." * bool(self.errata)
 
     @property
+    def doubts(self) -> list[Entry]:
+        """The relations of notes that are inconclusive. Elsewhere, such a verdict is a finding."""
+        return [entry for entry in self.entries if self.of_notes and entry.result.verdict is Verdict.INCONCLUSIVE]
+
+    @property
     def unread(self) -> list[tuple[str, int]]:
         """Why relations were not read, commonest first. Reasons that differ only in a quotation are one."""
-        reasons = (result.reason for result in self.results if result.verdict is Verdict.UNREAD)
-        return Counter(re.sub(r"`[^`]*`", "…", reason) for reason in reasons).most_common()
+        kinds: dict[str, Counter[str]] = defaultdict(Counter)
+        for result in self.results:
+            if result.verdict is Verdict.UNREAD:
+                kinds[re.sub(r"`[^`]*`", "", result.reason)][result.reason] += 1
+        ranked = sorted(kinds.values(), key=Counter.total, reverse=True)
+        return [(kind.most_common(1)[0][0] + " (and the like)" * (len(kind) > 1), kind.total()) for kind in ranked]

@@ -43,9 +43,8 @@ def to_terminal(result: Result, *, brief: bool = False) -> Text:
 
 def coverage(outline: Outline) -> Iterator[str]:
     """What an audit of notes has left unsettled, and why."""
-    doubts = [result for result in outline.results if result.verdict is Verdict.INCONCLUSIVE]
     lists = {
-        "Inconclusive": [f"{wording.label(result.claim)}: {result.reason}" for result in doubts],
+        "Inconclusive": [f"{entry.title}: {entry.result.reason}" for entry in outline.doubts],
         "Why some relations were not read": [f"{count:5,}  {reason}" for reason, count in outline.unread],
     }
     for title, lines in lists.items():
@@ -139,4 +138,5 @@ def _change(result: Result, repair: str) -> Iterator[Line]:
     for sign, colour, lines in (("- ", "red", change.removed), ("+ ", "green", change.added)):
         for pieces in lines:
             yield [(sign, colour), *((text, f"reverse {colour}" if new else colour) for text, new in pieces)]
-    yield [(f"  ({wording.standing(result, repair)})", "dim")]
+    if standing := wording.standing(result, repair):
+        yield [(f"  {standing}", "dim")]

@@ -45,7 +45,10 @@ def expectation(result: Result) -> str:
 
 
 def standing(result: Result, repair: str) -> str:
-    return "proved" if repair in result.proved_repairs else "no counterexample found, but not proved"
+    """Whether a repair is proved. In notes no proof is tried, so nothing is said."""
+    if is_from_notes(result.claim):
+        return ""
+    return "(proved)" if repair in result.proved_repairs else "(no counterexample found, but not proved)"
 
 
 def necessity(need: Need) -> str:

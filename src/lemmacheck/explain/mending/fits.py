@@ -12,6 +12,7 @@ from lemmacheck.evaluate import Array
 from lemmacheck.explain.mending import slips
 from lemmacheck.explain.mending.drafts import Draft
 from lemmacheck.explain.mending.edits import Edit, Stock
+from lemmacheck.explain.mending.roles import is_term
 from lemmacheck.explain.mending.slips import constant
 from lemmacheck.explain.mending.substance import relations
 from lemmacheck.explain.syntax import Phrase, Piece, infix
@@ -69,7 +70,7 @@ def _coefficients(draft: Draft, cost: float) -> Iterator[Edit]:
             # A number may stand above the line or below it.
             factors = [1 + times, *([1 / (1 - times / 2)] if times != 2 else [])]
             yield from (Edit(cost, (piece.becomes(constant(value * f)),)) for f in factors if f > 0)
-        elif value is None and slips.is_term(piece):
+        elif value is None and is_term(piece):
             times = _multiple(draft, piece, _scaled(Fraction(2), piece))
             if times and times > -1:
                 yield Edit(cost + 0.1, (piece.becomes(_scaled(1 + times, piece)),))

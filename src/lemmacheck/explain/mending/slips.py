@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from lemmacheck.explain.mending.edits import Change, Edit, Quantity, Rule, Stock, applied
+from lemmacheck.explain.mending.roles import PRODUCTS, SUMS, is_square, is_term, role
 from lemmacheck.explain.syntax import Line, Phrase, Piece, Splice, call, infix
 from lemmacheck.language import number, sizes, to_text
 from lemmacheck.language.text import Binding
@@ -16,7 +17,6 @@ from lemmacheck.language.tokens import Token
 LAST_RESORT = 5.0  # the cost of an edit that only weakens a claim
 _ONE, _TWO = Phrase("1"), Phrase("2")
 _NORMS = ("abs", "norm", "opnorm", "nucnorm")
-_PRODUCTS, _SUMS = ("*", "/", "@"), ("+", "-")
 _SIGNS = {
     "+": {"-": 1.0, "*": 2.0},
     "-": {"+": 1.0, "*": 2.0},
@@ -74,33 +74,6 @@ def edits(lines: list[Line], is_misfit: bool = False) -> Iterator[Edit]:
     return applied(_RULES, lines, is_misfit or (goal.kind == "relation" and len(shapes) > 1))
 
 
-def _role(piece: Piece) -> str:
-    """Whether a piece is a "count", a "factor" of a product, a whole "term", or some other "operand"."""
-    outer = piece.parent
-    if outer is None:
-        return "term"
-    if (
-        outer.kind == "slice"
-        or (outer.kind == "index" and piece is not outer.parts[0])
-        or outer.name in ("range", "eye", "ones", "zeros")
-        or _role(outer) == "count"
-    ):
-        return "count"
-    if outer.kind in _PRODUCTS:
-        return "factor"
-    is_exponent = outer.kind == "**" and piece.kind != "number" and piece is outer.parts[1]
-    return "term" if is_exponent or outer.kind in (*_SUMS, "relation", "call", "loop", "list") else "operand"
-
-
-def is_term(piece: Piece) -> bool:
-    """Whether a factor in front of it would be a slip of its own."""
-    return _role(piece) == "term" and piece.may_have_axes(0, 1, 2) and piece.name != "range" and piece.text != "0"
-
-
-def _is_square(piece: Piece) -> bool:
-    return piece.may_have_axes(2) and (piece.tree is None or len(set(piece.tree.shape)) == 1)
-
-
 def _retyped(token: Token, text: str) -> list[Splice]:
     return [Splice(token.start, token.end, text)]
 
@@ -117,7 +90,7 @@ def _negated(piece: Phrase) -> Phrase:
 def _sign(piece: Piece, stock: Stock) -> Iterator[Change]:
     for token in piece.signs if piece.kind in (*_SIGNS, "relation") else ():
         yield from ((cost, _retyped(token, other)) for other, cost in _SIGNS.get(token.text, {}).items())
-    follows_sign = piece.parent and piece.parent.kind in _SUMS and piece is piece.parent.parts[1]
+    follows_sign = piece.parent and piece.parent.kind in SUMS and piece is piece.parent.parts[1]
     if piece.kind == "neg":
         yield 1.0, piece.parts[0]
     elif is_term(piece) and not follows_sign and not piece.text.startswith("-"):
@@ -128,12 +101,12 @@ def _number(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind == "number" and piece.tree and (value := sizes.constant(piece.tree)) is not None:
         others = {2 * value: 1.2, value / 2: 1.2 + 0.3 * (value % 2 != 0)}
         others |= {value + 1: 1.25, value - 1: 1.25} if value.denominator == 1 else _roundings(value)
-        is_count, is_exponent = _role(piece) == "count", bool(piece.parent and piece.parent.kind == "**")
+        is_count, is_exponent = role(piece) == "count", bool(piece.parent and piece.parent.kind == "**")
         for other, cost in others.items():
             if (
                 other != value
                 and (other > 0 or is_count)
-                and not (other == 1 and (is_exponent or _role(piece) == "factor"))
+                and not (other == 1 and (is_exponent or role(piece) == "factor"))
             ):
                 yield cost + 0.3 * (not is_count and (other == 1 or (is_exponent and value != 1))), constant(other)
 
@@ -163,14 +136,14 @@ def _factor(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 def _matrix_factor(piece: Piece, stock: Stock) -> Iterator[Change]:
     """Where the shapes fit already, only a square factor can be missing."""
-    if not (piece.tree and piece.tree.shape and (is_term(piece) or _role(piece) == "factor")):
+    if not (piece.tree and piece.tree.shape and (is_term(piece) or role(piece) == "factor")):
         return
     options = [(other, other.tree.shape) for other in stock.factors if other.axes]
     options += [(Quantity(f"{x.text}.T", tree=x.tree), x.tree.shape[::-1]) for x in stock.names if x.axes == 2]
     for other, shape in options:
-        is_square = shape == (shape[0],) * 2
-        if is_square or stock.is_misfit:
-            cost = (2.0 if is_square else 1.3) + 0.1 * (other not in stock.factors)
+        fits = shape == (shape[0],) * 2
+        if fits or stock.is_misfit:
+            cost = (2.0 if fits else 1.3) + 0.1 * (other not in stock.factors)
             if shape[0] is piece.tree.shape[-1]:
                 yield cost, infix(piece, "@", other)
             if shape[-1] is piece.tree.shape[0] and piece.kind != "@":
@@ -179,7 +152,7 @@ def _matrix_factor(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 def _omission(piece: Piece, stock: Stock) -> Iterator[Change]:
     """A factor, a term, a power or a function too many."""
-    if piece.kind in (*_PRODUCTS, *_SUMS):
+    if piece.kind in (*PRODUCTS, *SUMS):
         left, right = piece.parts
         costs = [1.2 if part.kind == "number" else 1.55 + min(0.5, len(part.text) / 40) for part in piece.parts]
         yield costs[1], left
@@ -189,7 +162,7 @@ def _omission(piece: Piece, stock: Stock) -> Iterator[Change]:
             yield 1.3, right
     elif piece.kind in ("**", "T"):
         yield 1.15, piece.parts[0]
-    elif len(piece.parts) == 1 and piece.kind == "call" and _role(piece) != "count" and piece.name != "range":
+    elif len(piece.parts) == 1 and piece.kind == "call" and role(piece) != "count" and piece.name != "range":
         inner = piece.parts[0]
         if inner.kind == "loop":
             yield 1.1, inner.parts[0]
@@ -198,7 +171,7 @@ def _omission(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 
 def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
-    if _role(piece) == "count" or piece.kind == "number" or piece.name == "range":
+    if role(piece) == "count" or piece.kind == "number" or piece.name == "range":
         return
     if piece.may_have_axes(0, 1) and piece.kind != "**" and not (piece.parent and piece.parent.kind == "**"):
         extra = 0.3 * (piece.binding == Binding.PRODUCT or (piece.kind == "call" and piece.name not in _NORMS))
@@ -210,7 +183,7 @@ def _power(piece: Piece, stock: Stock) -> Iterator[Change]:
         yield 1.25, call("abs", piece)
     if piece.may_have_axes(0) and is_term(piece) and piece.kind != "/":
         yield 1.6, infix(_ONE, "/", piece)
-    if _is_square(piece) and piece.name != "eye":
+    if is_square(piece) and piece.name != "eye":
         yield from ((1.7, infix(piece, "@", piece)), (1.7, call("sqrtm", piece)))
         if "inv" not in (piece.name, piece.parent and piece.parent.name):
             yield 1.25, call("inv", piece)
@@ -226,18 +199,18 @@ def _transpose(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 
 def _factors(piece: Piece) -> list[Piece]:
-    return [*_factors(piece.parts[0]), piece.parts[1]] if piece.kind in _PRODUCTS else [piece]
+    return [*_factors(piece.parts[0]), piece.parts[1]] if piece.kind in PRODUCTS else [piece]
 
 
 def _order(piece: Piece, stock: Stock) -> Iterator[Change]:
     def exchanged(a: Piece, b: Piece) -> list[Splice]:
-        tight = Binding.SIGN if piece.kind in _PRODUCTS else Binding.PRODUCT
+        tight = Binding.SIGN if piece.kind in PRODUCTS else Binding.PRODUCT
         return [x.becomes(Phrase(y.within(tight)) if piece.kind != "call" else y) for x, y in ((a, b), (b, a))]
 
     if piece.kind in ("@", "/"):
         *others, last = _factors(piece)
         yield from ((1.05 + 0.4 * (k > 0), exchanged(other, last)) for k, other in enumerate(reversed(others)))
-    if piece.kind in ("-", "/") and _role(piece) != "count":
+    if piece.kind in ("-", "/") and role(piece) != "count":
         yield 1.15, infix(piece.parts[1], piece.kind, piece.parts[0])
     if piece.kind in ("call", "list") and len(piece.parts) == 2:
         yield 1.2, exchanged(*piece.parts)
@@ -245,12 +218,12 @@ def _order(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 def _count(piece: Piece, stock: Stock) -> Iterator[Change]:
     """An index, a range or a number of degrees of freedom that is off."""
-    is_whole = _role(piece) == "count" and piece.kind not in ("slice", "list")
+    is_whole = role(piece) == "count" and piece.kind not in ("slice", "list")
     if (
         is_whole or (piece.kind == "name" and piece.tree and sizes.is_count(piece.tree))
     ) and piece.kind != "number":
-        yield from ((1.3 if is_whole else 1.65, infix(piece, sign, _ONE)) for sign in _SUMS)
-    if is_whole and piece.kind != "name" and piece.parent and _role(piece.parent) != "count":
+        yield from ((1.3 if is_whole else 1.65, infix(piece, sign, _ONE)) for sign in SUMS)
+    if is_whole and piece.kind != "name" and piece.parent and role(piece.parent) != "count":
         yield from ((1.0, Phrase(name)) for name in _indices(piece))
         yield from ((1.2, Phrase(end)) for end in ("0", "-1") if piece.parent.kind == "index")
     if piece.kind == "slice" and len(piece.parts) == 1:
@@ -268,7 +241,7 @@ def _indices(piece: Piece) -> list[str]:
 
 def _symbol(piece: Piece, stock: Stock) -> Iterator[Change]:
     if piece.kind == "name":
-        cost = 1.0 if _role(piece) == "count" else 1.5
+        cost = 1.0 if role(piece) == "count" else 1.5
         yield from ((cost, Phrase(name)) for name in _indices(piece) if name != piece.text)
         for other in stock.names:
             if other.text != piece.text and piece.may_have_axes(other.axes):
@@ -289,7 +262,7 @@ def _function(piece: Piece, stock: Stock) -> Iterator[Change]:
 
 def _comparison(piece: Piece, stock: Stock) -> Iterator[Change]:
     """Matrices compared where only their traces can be."""
-    if piece.kind == "relation" and len(piece.parts) == 2 and all(p.tree and _is_square(p) for p in piece.parts):
+    if piece.kind == "relation" and len(piece.parts) == 2 and all(p.tree and is_square(p) for p in piece.parts):
         sign = {"<<": "<=", ">>": ">="}.get(piece.signs[0].text, piece.signs[0].text)
         yield 2.2, [*(side.becomes(call("trace", side)) for side in piece.parts), *_retyped(piece.signs[0], sign)]
 

@@ -10,7 +10,7 @@ import numpy as np
 from lemmacheck.evaluate import Array
 from lemmacheck.explain.mending.drafts import Draft
 from lemmacheck.explain.mending.edits import SPELLING
-from lemmacheck.language import Node, Proposition, apply, plain, rebuild, sizes, walk
+from lemmacheck.language import Node, Proposition, apply, conjuncts, plain, rebuild, sizes, walk
 from lemmacheck.language.logic import RELATIONS
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO
@@ -23,11 +23,7 @@ _LOOSENESS = 0.25
 
 def relations(statement: Node) -> Iterator[Node]:
     """The relations that a statement asserts outright."""
-    if statement.op == "and":
-        for part in statement.args:
-            yield from relations(part)
-    elif statement.op in RELATIONS:
-        yield statement
+    return (part for part in conjuncts(statement) if part.op in RELATIONS)
 
 
 def is_equation(draft: Draft) -> bool:

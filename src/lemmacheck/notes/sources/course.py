@@ -12,11 +12,10 @@ from lemmacheck.discovery import CLAIMS, NOTES, REPORT_MARK, TEX, files_under
 from lemmacheck.notes.sources.macros import Expander, usual_macros
 from lemmacheck.notes.sources.markdown import markdown_tokens, notebook_tokens
 from lemmacheck.notes.sources.passages import Passage, passages
-from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, tokenize
+from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, limit_length, tokenize
 
 DECLARATIONS = ".lemmacheck"
 MAX_BYTES = 20_000_000
-MAX_TOKENS = 5_000_000  # in a document with all that it includes
 MAX_INCLUDES = 1000
 MAX_NESTING = 30
 
@@ -56,7 +55,7 @@ class Course:
             raise UnreadableNotes(
                 f"{path}: " + (_PDF if has_pdf else f"no notes here; looked for {', '.join(NOTES)}")
             )
-        for file in sorted(found, key=lambda file: (not self._is_main(file), file)):
+        for file in sorted(found, key=lambda file: not self._is_main(file)):
             try:
                 yield from self._document(file)
             except UnreadableNotes as error:
@@ -126,8 +125,7 @@ class _Document:
     def read(self, path: Path, declarations: Path | None = None) -> list[Token]:
         tokens = self.course.tokens(path, declarations)
         self.length += len(tokens)
-        if self.length > MAX_TOKENS:
-            raise TooLarge(f"{path}: a document with its includes may have at most {MAX_TOKENS:,} tokens")
+        limit_length(self.length, str(path))
         self.open.append(path)
         tokens = self.expander.expand(tokens)
         self.open.pop()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 PARAGRAPH = "\n\n"
 DIRECTIVE = "%lemmacheck:"
+MAX_TOKENS = 5_000_000  # in a document with all that it includes
 MAX_ARGUMENT = 50_000  # tokens
 MAX_FRUITLESS = 3_000_000  # tokens passed over in looking for ends that never come
 
@@ -33,7 +34,9 @@ class Token(NamedTuple):
 def tokenize(text: str, file: str = "", *, comments: bool = True) -> list[Token]:
     """Cut `text` into tokens. Without `comments`, only a directive, ended by NUL, is a comment."""
     tokens, line = [], 1
-    for piece in (_WITH_COMMENTS if comments else _WITHOUT_COMMENTS).findall(text):
+    pieces = (_WITH_COMMENTS if comments else _WITHOUT_COMMENTS).findall(text)
+    limit_length(len(pieces), file)
+    for piece in pieces:
         if piece.isspace():
             tokens.append(Token(PARAGRAPH if piece.count("\n") > 1 else " ", file, line))
         elif piece[0] != "%" or (piece == "%" and not comments):
@@ -42,6 +45,11 @@ def tokenize(text: str, file: str = "", *, comments: bool = True) -> list[Token]
             tokens.append(Token(DIRECTIVE + directive[1].strip(), file, line))
         line += piece.count("\n")
     return tokens
+
+
+def limit_length(tokens: int, file: str) -> None:
+    if tokens > MAX_TOKENS:
+        raise TooLarge(f"{file}: a document with its includes may have at most {MAX_TOKENS:,} tokens")
 
 
 def spell(tokens: Iterable[Token]) -> str:
