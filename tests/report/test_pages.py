@@ -124,7 +124,12 @@ def test_notes_are_counted_and_their_findings_come_first(course, render):
     text = render(course(11))
     assert "3 of 11 relations in 1 file could be judged, with 1 finding." in text
     assert text.index("week0.tex:11") < text.index(r"A^2 \preceq B^2") < text.rindex("Every statement")
-    assert Outline(course(11)).unread == [("… is not known", 4)]
+    assert Outline(course(11)).unread == [("`\\foo` is not known (and the like)", 4)]
+
+
+def test_what_is_inconclusive_in_notes_is_listed_before_the_rest(course):
+    listed = to_html(course(11)).partition('<section id="doubts">')[2].partition("</section>")[0]
+    assert listed.count("<li>") == sum(result.verdict == "inconclusive" for result in course(11)) > 0
 
 
 def test_a_whole_course_costs_little_for_each_relation(course):
