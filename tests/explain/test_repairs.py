@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from lemmacheck.explain import explain, mending, repairs
 from lemmacheck.explain.mending import substance, trust
 from lemmacheck.explain.mending.drafts import Desk
 from lemmacheck.explain.mending.edits import Edit
+from lemmacheck.explain.mending.sample import Batch
 from lemmacheck.explain.mending.slips import edits
 from lemmacheck.explain.syntax import Splice, lines_of, spliced
 from lemmacheck.language import parse
@@ -104,6 +106,14 @@ def test_a_variant_that_says_nothing_is_no_repair(given, wrong, trivial):
 def variant_of(text, old, new):
     draft, start = Desk(0).draft(text), text.rindex(old)
     return draft, draft.edited(Edit(1.0, (Splice(start, start + len(old), new),)))
+
+
+@pytest.mark.parametrize(("misses", "by", "is_discarded"), [(1, 1e-4, False), (12, 1e-4, True), (1, 0.5, True)])
+def test_a_near_miss_at_one_case_may_be_rounding(misses, by, is_discarded):
+    draft, variant = variant_of("x: real(); x == 2", "2", "1")
+    [x] = draft.meaning.proposition.variables
+    draft.batches = [Batch({}, {x: 1 + by * (np.arange(24) < misses)}, 24)]
+    assert draft.refutes(variant) is is_discarded
 
 
 def test_a_domain_that_states_the_goal_is_no_repair():

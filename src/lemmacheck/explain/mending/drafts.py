@@ -22,7 +22,8 @@ from lemmacheck.language import Node, Proposition
 _GLANCE = Budget(work=12e6)
 _READING = 8e3  # for each character
 _PREPARING = 8e3  # for each node of a meaning
-_PLAINLY = 1e-6  # a margin that rounding does not explain, at an ordinary case
+# Margins that rounding does not explain: at most ordinary cases, and at any, even an ill-conditioned one.
+_PLAINLY, _BLATANTLY = 1e-6, 1e-2
 
 
 class Glance(NamedTuple):
@@ -129,7 +130,8 @@ class Draft:
         for batch in self.batches:
             self.desk.work += meaning.work(batch.sizes).of(batch.cases)
             margins = batch.margins(meaning)
-            if (margins > _PLAINLY).any() or np.isnan(margins).sum() > batch.cases / 8:
+            doubtful = (margins > _PLAINLY) | np.isnan(margins)
+            if (margins > _BLATANTLY).any() or doubtful.sum() > batch.cases / 8:
                 return True
         return self.has_witness_against(meaning)
 
