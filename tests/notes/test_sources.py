@@ -25,6 +25,8 @@ def found(path, **options):
         (r"\let\old\hat \renewcommand{\hat}[1]{\old{#1}_0}", r"\hat x", r"\hat{x}_0"),
         (r"\DeclareMathOperator*{\rk}{rank}", r"\rk(A)", r"\mathrm{rank}(A)"),
         (r"\DeclarePairedDelimiter\size{\lvert}{\rvert}", r"\size*{x}", r"\lvertx\rvert"),
+        (r"\newcommand{\bt}{\mbox{\boldmath $\theta$}}", r"\bt \hskip 1.5cm", r"{\boldsymbol{\theta}}"),
+        (r"\providecommand{\R}{r} \providecommand{\R}{s}", r"\R", "r"),
         (r"\iffalse \def\R{wrong} \fi", r"\R", r"\mathbb{R}"),
     ],
 )
@@ -66,6 +68,36 @@ def test_a_chapter_is_read_once_and_alone_with_the_macros_of_its_book(write, tmp
     write(r"\def\two{2}", "defs.tex")
     chapter = write(r"$x = \two$", "parts/one.tex")
     assert found(tmp_path) == found(chapter, root=tmp_path) == [(1, "x=2")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("_macros.qmd", r"$$\newcommand{\half}[1]{\frac{#1}{2}}$$"),
+        ("weeks/preamble.tex", r"\def\half#1{\frac{#1}{2}}"),
+        ("_includes/head.html", r"<div>\( \newcommand\half[1]{\frac{#1}{2}} \)</div>"),
+        ("_config.yml", 'tex:\n  macros:\n    "half": ["\\\\frac{#1}{2}", 1]\ntitle: Notes'),
+        ("myst.yml", "project:\n  math:\n    '\\half': '\\frac{#1}{2}'"),
+    ],
+)
+def test_a_macro_that_a_page_lacks_is_borrowed_from_its_course(write, tmp_path, name, text):
+    write(text, name)
+    assert found(write(r"$y = \half{x}$", "weeks/one.md"), root=tmp_path) == [(1, r"y=\frac{x}{2}")]
+
+
+def test_what_is_not_borrowed(write, tmp_path):
+    write(r"\def\a{1} \def\b{1} \renewcommand{\pi}{3} \def\own{1}", "course/one.sty")
+    write(r"\def\a{2} \def\b{ 1 }", "course/two.sty")
+    write(r"\def\c{1}", "outside.sty")
+    (tmp_path / "course/link.sty").symlink_to("../outside.sty")
+    formula = r"\providecommand\own{2} $y = \a + \b + \c + \pi + \own$"
+    assert found(write(formula, "course/page.md")) == [(1, r"y=\a+1+\c+\pi+2")]
+    assert found(write(r"\documentclass{article}" + formula, "course/whole.tex")) == [(1, r"y=\a+\b+\c+\pi+2")]
+
+
+def test_a_quarto_include(write):
+    write("$a = 1$", "parts/_one.qmd")
+    assert found(write("{{< include parts/_one.qmd >}}\n\n$b = 2$", "index.qmd")) == [(1, "a=1"), (3, "b=2")]
 
 
 def test_nothing_outside_the_course_is_read(write, tmp_path):

@@ -3,13 +3,16 @@
 import json
 import os
 import re
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from lemmacheck.discovery import CLAIMS, NOTES, REPORT_MARK, TEX, files_under
-from lemmacheck.notes.sources.macros import Expander, usual_macros
+from lemmacheck.notes.sources import borrowing
+from lemmacheck.notes.sources.macros import Expander, Macro, usual_macros
 from lemmacheck.notes.sources.markdown import markdown_tokens, notebook_tokens
 from lemmacheck.notes.sources.passages import Passage, passages
 from lemmacheck.notes.sources.tokens import DIRECTIVE, Token, TooLarge, limit_length, tokenize
@@ -43,6 +46,9 @@ class Course:
     warnings: list[str] = field(default_factory=list)
     seen: set[Path] = field(default_factory=set)
 
+    def __post_init__(self) -> None:  # each chapter asks these of the same folders
+        self._mains, self._macros = cache(self._mains_in), cache(self._macros_in)
+
     def documents(self, path: Path) -> Iterator[list[Passage]]:
         """The documents at `path`. A chapter that a main file includes is read once, as part of it."""
         if not os.path.isdir(path):
@@ -72,10 +78,12 @@ class Course:
             raise UnreadableNotes(f"{path}: not a kind of notes that can be read ({', '.join(NOTES)})")
         if _real(path) in self.seen:
             return
-        document = _Document(self, [path.parent])
+        folders = [] if self._is_main(path) else list(filter(self.holds, _real(path).parents))
+        document = _Document(self, [path.parent], [self._macros(folder) for folder in folders])
         try:
-            if suffix in TEX and not self._is_main(path) and (main := self._main_file(path)):
-                document.borrow_preamble(main)
+            if suffix in TEX and (mains := [main for folder in folders for main in self._mains(folder)]):
+                # The nearest, preferring one that names the chapter.
+                document.borrow_preamble(min(mains, key=lambda main: path.stem not in self.text(main)))
             yield list(passages(document.read(path, self.declarations)))
         except TooLarge as error:
             raise UnreadableNotes(str(error)) from None
@@ -97,11 +105,15 @@ class Course:
         except UnreadableNotes:
             return False
 
-    def _main_file(self, chapter: Path) -> Path | None:
-        """The nearest main file, preferring one that names the chapter."""
-        folders = filter(self.holds, _real(chapter).parents)
-        mains = [file for folder in folders for file in sorted(folder.glob("*.tex")) if self._is_main(file)]
-        return min(mains, key=lambda main: chapter.stem not in self.text(main), default=None)
+    def _mains_in(self, folder: Path) -> list[Path]:
+        return list(filter(self._is_main, sorted(folder.glob("*.tex"))))
+
+    def _macros_in(self, folder: Path) -> dict[str, Macro]:
+        texts = []
+        for file in borrowing.lenders(folder):
+            with suppress(UnreadableNotes):
+                texts.append(self.text(file))
+        return borrowing.agreed(texts)
 
     def tokens(self, path: Path, declarations: Path | None) -> list[Token]:
         """The tokens of one file, with those of its declarations file put in their places."""
@@ -116,9 +128,9 @@ class Course:
 class _Document:
     """One main file and what it includes, which share their macros."""
 
-    def __init__(self, course: Course, folders: list[Path]) -> None:
+    def __init__(self, course: Course, folders: list[Path], borrowed: list[dict[str, Macro]]) -> None:
         self.course, self.folders, self.warn = course, folders, course.warn
-        self.expander = Expander(self.include, self.warn, dict(usual_macros()))
+        self.expander = Expander(self.include, self.warn, ChainMap({}, *borrowed, usual_macros()))
         self.open: list[Path] = []
         self.includes = self.length = 0
 

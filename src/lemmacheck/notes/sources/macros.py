@@ -1,5 +1,6 @@
 """Bounded expansion of an author's macros. Nothing is executed: tokens are only replaced by tokens."""
 
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -49,13 +50,16 @@ class Macro:
         return result
 
 
+Macros = ChainMap[str, Macro]  # a document's own, and then those that it may fall back on
+
+
 @dataclass
 class Expander:
     """Expands one document. `include(name, suffix, site)` gives the expanded tokens of another file."""
 
     include: Callable[[str, str, Token], list[Token]]
     warn: Callable[[Token, str], None]
-    macros: dict[str, Macro] = field(default_factory=dict)
+    macros: Macros = field(default_factory=ChainMap)
     produced: int = 0
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
@@ -74,7 +78,7 @@ class Expander:
                 fuel -= self._charge(token, replacement)
                 if fuel < 0:
                     self.warn(token, f"{token.text} expands without end, so it is left as it stands")
-                    self.macros.pop(token.text, None)
+                    self.macros[token.text] = Macro([token], final=True)
                     del stream.pending[floor:]
                     output.append(token)
                 elif macro.final:
@@ -148,22 +152,21 @@ def _signature(stream: Stream) -> tuple[list[str], list[Token] | None]:
     return [""] * (int(count) if count in list("123456789") else 0), stream.optional()
 
 
-def _newcommand(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _newcommand(stream: Stream, _: Macros) -> dict[str, Macro]:
     name, signature = stream.name(), _signature(stream)
     return {name: Macro(stream.argument(), *signature)}
 
 
-def _providecommand(stream: Stream, known: dict[str, Macro]) -> dict[str, Macro]:
-    usual = usual_macros()
-    return {name: new for name, new in _newcommand(stream, known).items() if known.get(name) is usual.get(name)}
+def _providecommand(stream: Stream, known: Macros) -> dict[str, Macro]:
+    return {name: new for name, new in _newcommand(stream, known).items() if name not in known.maps[0]}
 
 
-def _document_command(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _document_command(stream: Stream, _: Macros) -> dict[str, Macro]:
     name, letters, body = stream.name(), stream.name().replace(" ", ""), stream.argument()
     return {name: Macro(body, [""] * len(letters))} if set(letters) <= {"m"} else {}
 
 
-def _newenvironment(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _newenvironment(stream: Stream, _: Macros) -> dict[str, Macro]:
     name, signature = stream.name(), _signature(stream)
     opening, closing = stream.argument(), stream.argument()
     if not any(token.text in ("\\begin", "\\[", "$") for token in opening):
@@ -171,7 +174,7 @@ def _newenvironment(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
     return {f"\\begin {name}": Macro(opening, *signature), f"\\end {name}": Macro(closing)}
 
 
-def _def(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _def(stream: Stream, _: Macros) -> dict[str, Macro]:
     name, ends = stream.name(), [""]
     for text, _file, _line in stream.until("{"):
         if text[0] == "#":
@@ -181,7 +184,7 @@ def _def(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
     return {name: Macro(stream.until("}"), ends[1:], opener=ends[0])}
 
 
-def _let(stream: Stream, known: dict[str, Macro]) -> dict[str, Macro]:
+def _let(stream: Stream, known: Macros) -> dict[str, Macro]:
     name = stream.name()
     stream.accept("=")
     meaning = stream.argument()
@@ -190,17 +193,17 @@ def _let(stream: Stream, known: dict[str, Macro]) -> dict[str, Macro]:
     return {name: known.get(spell(meaning), Macro(meaning, final=True))}
 
 
-def _operator(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _operator(stream: Stream, _: Macros) -> dict[str, Macro]:
     return {stream.name(): Macro([Token("\\operatorname"), Token("{"), *stream.argument(), Token("}")])}
 
 
-def _delimiters(stream: Stream, _: dict[str, Macro]) -> dict[str, Macro]:
+def _delimiters(stream: Stream, _: Macros) -> dict[str, Macro]:
     name, left, right = stream.name(), stream.argument(), stream.argument()
     body = [Token("\\left"), *left, Token("#2"), Token("\\right"), *right]
     return {name: Macro(body, ["", ""], default=[], starred=True)}
 
 
-_DEFINERS: dict[str, Callable[[Stream, dict[str, Macro]], dict[str, Macro]]] = {
+_DEFINERS: dict[str, Callable[[Stream, Macros], dict[str, Macro]]] = {
     **dict.fromkeys(["\\newcommand", "\\renewcommand", "\\DeclareRobustCommand"], _newcommand),
     **dict.fromkeys(["\\newenvironment", "\\renewenvironment"], _newenvironment),
     **dict.fromkeys(["\\NewDocumentCommand", "\\RenewDocumentCommand"], _document_command),
@@ -212,8 +215,13 @@ _DEFINERS: dict[str, Callable[[Stream, dict[str, Macro]], dict[str, Macro]]] = {
 }
 
 
+def defined_in(text: str) -> dict[str, Macro]:
+    """The macros that some TeX defines by itself, without what it includes."""
+    expander = Expander(lambda *_: [], lambda *_: None)
+    expander.expand(tokenize(text))
+    return dict(expander.macros)
+
+
 @cache
 def usual_macros() -> dict[str, Macro]:
-    expander = Expander(lambda *_: [], lambda *_: None)
-    expander.expand(tokenize(files(__package__).joinpath("usual.tex").read_text(encoding="utf-8")))
-    return expander.macros
+    return defined_in(files(__package__).joinpath("usual.tex").read_text(encoding="utf-8"))

@@ -14,6 +14,9 @@ _TOKEN = r"\\[a-zA-Z@]+|\\.|[a-zA-Z]+|[ \t]*\n\s*\n\s*|\s+|#{1,16}\d|."
 _WITH_COMMENTS = re.compile(r"%[^\n]*(?:\n[ \t]*(?!\s))?|" + _TOKEN, re.DOTALL)
 _WITHOUT_COMMENTS = re.compile(DIRECTIVE + r"[^\0]*\0|" + _TOKEN, re.DOTALL)
 _DIRECTIVE = re.compile(r"%+\s*lemmacheck\s*:([^\n\0]*)")
+# Plain TeX whose parts mean nothing apart.
+_LENGTH = re.compile(r"\\(?:[hvm]skip|mkern) *-?[\d.]+ *(?:true *)?[a-z]{2}")
+_BOLD = re.compile(r"(?:\\[mh]box *|\\text *)?\{ *\\boldmath *\$([^$\n]*)\$ *\}")
 
 
 class TooLarge(Exception):
@@ -34,6 +37,7 @@ class Token(NamedTuple):
 def tokenize(text: str, file: str = "", *, comments: bool = True) -> list[Token]:
     """Cut `text` into tokens. Without `comments`, only a directive, ended by NUL, is a comment."""
     tokens, line = [], 1
+    text = _BOLD.sub(r"{\\boldsymbol{\1}}", _LENGTH.sub(r"\\,", text))
     pieces = (_WITH_COMMENTS if comments else _WITHOUT_COMMENTS).findall(text)
     limit_length(len(pieces), file)
     for piece in pieces:
