@@ -120,3 +120,9 @@ def test_an_unrelated_project_loads_no_machinery(tmp_path):
     assert (
         "1 passed" in run_pytest(tmp_path, {"test_other.py": test, "other.py": ""}, "-p", "no:cacheprovider").stdout
     )
+
+
+def test_a_failure_shows_a_repair(tmp_path):
+    (tmp_path / "square.claim").write_text("x, y: real(); (x - y)**2 == x**2 + 2*x*y + y**2")
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    assert "+ (x - y)**2 == x**2 - 2*x*y + y**2" in done.stdout
