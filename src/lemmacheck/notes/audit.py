@@ -10,8 +10,9 @@ from typing import Any
 from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.checking.parallel import run_all
 from lemmacheck.checking.workers import Lost
-from lemmacheck.notes.context.links import Question, links
+from lemmacheck.notes.context.links import links
 from lemmacheck.notes.context.outline import outline
+from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.judging.verdicts import judge, witnessed
 from lemmacheck.notes.records import Answers
 from lemmacheck.notes.sources.course import Course, UnreadableNotes, course_root

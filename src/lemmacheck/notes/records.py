@@ -13,7 +13,7 @@ from typing import Any
 import lemmacheck
 from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.checking.files import hide_from_git, write_whole
-from lemmacheck.notes.context.links import Question
+from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.sources.course import Course, UnreadableNotes
 from lemmacheck.prove import Proof, Step
 

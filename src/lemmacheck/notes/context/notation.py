@@ -53,6 +53,17 @@ def stated(statement: Statement, role: Role, listed: Sequence[Node]) -> Iterator
             )
 
 
+def is_range(statement: Statement) -> bool:
+    """i = 1, ..., n is no equation."""
+    first, last = statement.sides[0], statement.sides[-1]
+    return (
+        first.op == "sym"
+        and last.op == "num"
+        and bool(re.match(r", ?§(?:, ?§| ?§|$)", statement.after))
+        and (first.text in INDICES or statement.after.startswith(", §, §"))
+    )
+
+
 def is_head(node: Node) -> bool:
     """Whether `node = ...` may be read as giving `node` its meaning."""
     if node.op == "pow" and node.args[1] == TWO:

@@ -73,7 +73,7 @@ _CONDITIONS = (
     r"iff?|when|whenever|assum\w+|suppos\w+|such that|s\.t\.|subject to|provided|satisf\w+|solv\w+|set|setting"
     r"|unless|until|requir\w+|condition|constraint|want|need"
 )
-_CHOICES = r"let|letting|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now|for|with"
+_CHOICES = r"let|letting|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now"
 _NEGATION = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b|\bwould\b|\bmight\b"
 # Words after which a line may be false on purpose, or true only roughly.
 _DENIAL = re.compile(
@@ -114,7 +114,7 @@ def is_denied(statement: Statement) -> bool:
 def is_posited(statement: Statement) -> bool:
     """Whether a statement directly follows a word that makes it a condition, or a name a choice."""
     is_named = statement.sides[0].is_atom or statement.sides[0].op == "apply"
-    cues = f"{_CONDITIONS}|{_CHOICES}" if is_named else _CONDITIONS
+    cues = "|".join([_CONDITIONS, *[_CHOICES] * is_named, *["for|with"] * (is_named and not statement.display)])
     found = re.search(rf"\b(?:{cues})\b(?: [\w-]+){{0,2}}[ :]*(?:§,? and)?$", statement.before)
     return found is not None and not is_concluded(statement)
 
@@ -141,6 +141,10 @@ def is_reason(statement: Statement) -> bool:
     """Whether a statement is cited in support of an earlier one."""
     cue = r"since|because|us(?:ing|e[sd]?)|fact|from|as|by|recall\w*"
     return bool(re.search(rf"\b(?:{cue})\b[^§]{{0,40}}(?:§ and)?$", statement.before))
+
+
+def is_being_proved(source: Statement, at: Statement) -> bool:
+    return source.kind == "theorem" and at.kind == "proof" and role(source) in ("asserted", "doubted")
 
 
 def is_choice(statement: Statement) -> bool:

@@ -18,7 +18,8 @@ _PRODUCTS |= {"\\cup": "union", "\\cap": "meet", "\\setminus": "without"}
 _BARS = {"|": "|", "\\|": "\\|", "\\lvert": "\\rvert", "\\lVert": "\\rVert"}
 _FENCES = {"\\langle": "expect", "\\lfloor": "floor", "\\lceil": "ceil"}
 _CONSTANTS = {"\\dots": DOTS, "\\infty": INFINITY, "\\emptyset": Node("set")}
-_ENDS = {"", "+", "-", ",", ";", ":", "&", "\\\\", "/", "\\mid", "\\choose", "\\over", *_PRODUCTS}
+_SEPARATORS = (",", ";", "\\text{ and }", "\\land", "\\wedge")
+_ENDS = {"", "+", "-", ":", "&", "\\\\", "/", "\\mid", "\\choose", "\\over", *_SEPARATORS, *_PRODUCTS}
 _ENDS |= known.CLOSERS | known.ALL_RELATIONS
 
 
@@ -85,7 +86,7 @@ class Parser(Cursor):
 
     def listed(self) -> list[Node]:
         found = [self.statement()]
-        while self.accept(",", ";"):
+        while self.accept(*_SEPARATORS):
             found.append(self.statement())
         return found
 

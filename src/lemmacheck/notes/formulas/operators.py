@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lemmacheck.notes.formulas import vocabulary as known
-from lemmacheck.notes.formulas.cursor import Unparsed, letter
+from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, letter
 from lemmacheck.notes.formulas.tree import MOMENTS, NOTHING, ONE, TWO, Node, call, joined, make
 
 if TYPE_CHECKING:
@@ -22,16 +22,25 @@ def operator(parser: "Parser", text: str) -> Node | None:
     """The expression that the token `text` begins, if it is an operator."""
     if rule := _OPERATORS.get(text):
         return rule(parser)
-    name = (
-        "expect"
-        if text == "E" in parser.functions and (parser.at_factor() or parser.peek() == "_")
-        else _function_name(text)
-    )
+    name = _subscripted_moment(parser, text) or _function_name(text)
+    if text == "E" in parser.functions and (parser.at_factor() or parser.peek() == "_"):
+        name = "expect"
     if name == "arg" and _function_name(parser.peek()) in _EXTREMES:
         name += _function_name(parser.take()) or ""
     if name in ("sup", "inf", "lim", "argmax", "argmin") or (name in _EXTREMES and parser.peek() == "_"):
         return _binder(parser, _EXTREMES.get(name, name))
     return _function(parser, name) if name else None
+
+
+def _subscripted_moment(parser: "Parser", text: str) -> str | None:
+    """E_t[...] is a mean, and P_t(X > 0) a probability."""
+    if text not in ("E", "P") or parser.peek() != "_":
+        return None
+    ahead = Cursor(parser.texts[parser.position + 1 :], parser.depth)
+    ahead.argument()
+    if text == "E":
+        return "expect" if ahead.peek() == "[" else None
+    return "prob" if ahead.peek() in _BRACKETS and known.ALL_RELATIONS & set(ahead.bracketed()) else None
 
 
 def named_function(head: Node, arguments: list[Node], opener: str) -> Node | None:

@@ -1,17 +1,18 @@
 """What authors leave unsaid: hypotheses under which a failing link holds after all."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, product
 
+from lemmacheck.checking import Verdict
 from lemmacheck.notes.context.facts import Fact, trait
-from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.context.notation import FLIPPED
-from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, relation
+from lemmacheck.notes.context.notation import EQUALS, FLIPPED
+from lemmacheck.notes.context.question import Question
+from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, call, joined, make, relation
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
-from lemmacheck.notes.lowering.choices import Misfit
-from lemmacheck.notes.lowering.claims import lower
+from lemmacheck.notes.judging.slips import borne_out
+from lemmacheck.notes.lowering.claims import Lowered
 from lemmacheck.notes.lowering.reading import Variable
 
 MAX_GUESSES = 24
@@ -21,21 +22,38 @@ _CUSTOMARY = {"projector": "PHM", "orthogonal": "QUVOR", "diagonal": "DLS"}
 
 
 def excuse(question: Question, attempt: Attempt, screen: Screen, slip: str | None = None) -> str | None:
-    """A declaration under which the link holds. Where a `slip` is suspected, only what could pass for it is tried."""
-    before = set(attempt.lowered.text.split("\n"))
+    """A declaration under which the link holds. With a suspected `slip`, only one that could pass for it."""
     known = [variable for variable in attempt.lowered.variables if not variable.opaque]
-    guesses = (
-        *_of_numbers(question, known),
-        *_of_matrices(question, known, slip),
-        *([] if slip else _of_rest(known)),
-    )
+    guesses = [*_of_numbers(question, known), *_of_matrices(question, known, slip), *_of_estimates(known)]
+    guesses += [] if slip else _of_rest(known)
     for facts in islice(filter(None, guesses), MAX_GUESSES):
-        with suppress(Misfit):
-            scope, answers = question.scope.adding(*facts), attempt.lowered.choices.answers
-            lowered = lower(question.link, scope, answers, bare=attempt.bare, premise=attempt.premise, attempts=1)
-            if lowered.text != attempt.lowered.text and screen.holds(lowered):
-                return "; ".join(line for line in lowered.text.split("\n")[:-1] if line not in before)
+        lowered = attempt.applied_to(question.link, replace(question, scope=question.scope.adding(*facts)))
+        if lowered and screen.holds(lowered) and (added := _added(attempt, lowered)):
+            return added
     return None
+
+
+def earlier_equation(question: Question, attempt: Attempt, screen: Screen) -> str | None:
+    """An equation of the notes under which the link holds, as a declaration. A premise need only cast doubt."""
+    variables = attempt.lowered.proposition.variables
+    for equation in dict.fromkeys([*question.premises, *question.equations]):
+        premise = joined("and", list(dict.fromkeys([attempt.premise or equation, equation])))
+        bound = attempt._replace(premise=premise)
+        lowered = bound.applied_to(question.link, question) if equation.text in EQUALS else None
+        # With a variable of its own, an equation says nothing of the others.
+        if lowered is None or len(lowered.proposition.variables) > len(variables) or screen(lowered) is False:
+            continue
+        verdict = screen.verdict(lowered)
+        if equation in question.premises and verdict != Verdict.REFUTED:
+            return _added(attempt, lowered)
+        if verdict.holds and borne_out(question.link, question, bound, screen):
+            return _added(attempt, lowered)
+    return None
+
+
+def _added(attempt: Attempt, lowered: Lowered) -> str:
+    before = attempt.lowered.text.split("\n")
+    return "; ".join(line for line in lowered.text.split("\n")[:-1] if line not in before)
 
 
 def _of_numbers(question: Question, variables: list[Variable]) -> Iterator[list[Fact]]:
@@ -62,6 +80,14 @@ def _of_matrices(question: Question, variables: list[Variable], slip: str | None
         is_open = slip is None or (slip == "a power" and word != "diagonal")
         yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
         yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
+
+
+def _of_estimates(variables: list[Variable]) -> Iterator[list[Fact]]:
+    """A vector with a hat may be the least-squares fit of another vector to a matrix."""
+    vectors, matrices = ([v.atom for v in variables if v.value.rank == rank] for rank in (1, 2))
+    for estimate, design, response in product(vectors, matrices, vectors):
+        if estimate.stem.endswith(("_hat", "_star")) and response != estimate:
+            yield [Fact("definition", estimate, make("mul", call("pinv", design), response))]
 
 
 def _of_rest(variables: list[Variable]) -> Iterator[list[Fact]]:

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import atoms
-from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
+from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node, relation, sym
 from lemmacheck.notes.judging import slips
-from lemmacheck.notes.judging.excuses import excuse
+from lemmacheck.notes.judging.excuses import earlier_equation, excuse
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.claims import Lowered
@@ -21,6 +21,7 @@ class Grounds(NamedTuple):
     attempt: Attempt
     reason: str
     repair: Lowered | None = None
+    excuse: str | None = None  # a declaration that would explain the line just as well
 
 
 def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Grounds | None:
@@ -35,8 +36,13 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     if "other algebra" in question.scope.topics and not fullest.lowered.is_declared:
         return None
     if slip := slips.find(question, failed, screen):
-        is_excused = not accounted and excuse(question, slip.attempt, screen, slip.what)
-        return None if is_excused else Grounds(slip.attempt, f"changing {slip.what} makes it true", slip.repair)
+        reason = f"changing {slip.what} makes it true"
+        return Grounds(
+            slip.attempt,
+            reason,
+            slip.repair,
+            None if accounted else _excused(question, slip.attempt, slip.what, screen.seed),
+        )
     if fullest.lowered.choices.is_forced or (
         "commuting" in question.scope.topics and not fullest.lowered.is_declared
     ):
@@ -44,8 +50,14 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Ground
     if accounted:
         return Grounds(fullest, accounted)
     if _is_detour(question, fullest, screen):
-        return Grounds(fullest, "the chain is true without this step")
+        reason = "the chain is true without this step"
+        return Grounds(fullest, reason, excuse=_excused(question, fullest, "a detour", screen.seed))
     return None
+
+
+def _excused(question: Question, attempt: Attempt, slip: str, seed: int) -> str | None:
+    screen = Screen(seed)  # The defence has a budget of its own.
+    return excuse(question, attempt, screen, slip) or earlier_equation(question, attempt, screen)
 
 
 def _may_mean_more(link: Node) -> bool:
@@ -120,5 +132,4 @@ def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
     spans = [(step, end) for end in range(step + 2, min(step + MAX_DETOUR, len(sides)))]
     spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
     links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
-    comes_back = any(slips.borne_out(link, question, attempt, screen) for link in links)
-    return comes_back and not excuse(question, attempt, screen, "a detour")
+    return any(slips.borne_out(link, question, attempt, screen) for link in links)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from lemmacheck.notes.context.links import Question
+from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node
 from lemmacheck.notes.lowering.choices import MAX_ATTEMPTS, Misfit
 from lemmacheck.notes.lowering.claims import Lowered, lower

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lemmacheck.checking import Claim, Settings, check
+from lemmacheck.checking import Claim, Settings, Verdict, check
 from lemmacheck.checking.pipeline import meaning_of
-from lemmacheck.evaluate import Array, Meaning
+from lemmacheck.evaluate import Array, Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Search
 from lemmacheck.hunt.methods.sample import sample as sampling
@@ -16,6 +16,7 @@ _SETUP = 2e6
 _QUICK = Budget(cases=64, work=150e6)
 _BUDGET = Budget(cases=150, work=150e6)
 _FEWEST = 10  # cases
+_FAILURES = 3  # counterexamples at which a repair is tried
 _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only by accident.
 _PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
 
@@ -36,21 +37,33 @@ class Screen:
     def holds(self, lowered: Lowered | None) -> bool:
         return lowered is not None and bool(self(lowered))
 
-    def holds_instead(self, lowered: Lowered, failing: Lowered) -> bool:
-        """Whether it seems to hold, and not merely by being undefined where `failing` fails."""
-        if not self.holds(lowered):
-            return False
-        margins = [self._margins(meaning_of(reading.proposition, self.seed)) for reading in (failing, lowered)]
-        return len(margins[0]) != len(margins[1]) or not np.isnan(margins[1]).all() or not len(margins[0])
-
     @property
     def has_time(self) -> bool:
         return self.spent <= MAX_WORK
 
-    def confirms(self, lowered: Lowered) -> bool:
-        """Whether it also holds in a fuller check, from another seed."""
+    def confirms(self, repair: Lowered, failing: Lowered | None = None) -> bool:
+        """Whether it holds in a fuller check, and not merely by being undefined where `failing` fails."""
+        if failing and self._is_undefined_at_a_failure(repair, failing):
+            return False
+        return self.verdict(repair).holds
+
+    def verdict(self, lowered: Lowered) -> Verdict:
+        """Of a fuller check, from another seed."""
         claim = Claim(text=lowered.text, proposition=lowered.proposition)
-        return check(claim, Settings(cases=600, seed=self.seed + 1, prove=False)).verdict.holds
+        return check(claim, Settings(cases=1000, seed=self.seed + 1, prove=False, shrink=False)).verdict
+
+    def _is_undefined_at_a_failure(self, repair: Lowered, failing: Lowered) -> bool:
+        meanings = [meaning_of(reading.proposition, self.seed) for reading in (repair, failing)]
+        if set(meanings[0].proposition.variables) != set(meanings[1].proposition.variables):
+            return False
+        outcomes = []
+        for seed in range(_FAILURES):
+            search = Search(meanings[1], seed, METHODS)
+            search.run(_BUDGET)
+            outcomes += [
+                meanings[0].certify(case.point).outcome for case in [search.referee.counterexample] if case
+            ]
+        return set(outcomes) == {Outcome.UNDEFINED}
 
     def _look(self, lowered: Lowered) -> bool | None:
         if not self.has_time:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lemmacheck.notes.context.facts import atoms
-from lemmacheck.notes.context.links import Question
 from lemmacheck.notes.context.notation import EQUALS, is_head
+from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, identifier, make, relation
 from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, edits
 from lemmacheck.notes.judging.readings import Attempt, likeliest
@@ -40,12 +40,10 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
         budget -= len(candidates)
         for what, link in candidates:
             repair = borne_out(link, question, attempt, screen)
-            is_telling = repair and _is_telling(question, attempt.lowered, repair)
             if (
                 repair
-                and is_telling
-                and _is_rearranged(link, question, attempt, screen)
-                and screen.confirms(repair)
+                and _is_telling(question, attempt.lowered, repair)
+                and screen.confirms(repair, attempt.lowered)
             ):
                 return Slip(attempt, what, repair)
     return None
@@ -54,7 +52,7 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
 def transposed(question: Question, screen: Screen) -> Iterator[Lowered]:
     """The likeliest readings of a link with one transpose more or less."""
     for what, link in edits(question.link):
-        if what == TRANSPOSE and screen.has_time:
+        if what == TRANSPOSE and link.args[0] != link.args[1] and screen.has_time:
             yield from (attempt.lowered for attempt in likeliest(replace(question, link=link), [], tries=3))
 
 
@@ -64,7 +62,7 @@ def borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) 
     So an equation that nothing can contradict is no evidence, and nor is a bound that is far from sharp.
     """
     lowered = attempt.applied_to(link, question) if screen.has_time else None
-    if lowered is None or not screen.holds_instead(lowered, attempt.lowered):
+    if lowered is None or not screen.holds(lowered):
         return None
     if link.text != question.link.text or ZERO in link.args:
         return lowered
@@ -91,13 +89,12 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
         return False  # a special case
     is_equation = link.text in (*EQUALS, "\\sim")
     if attempt.premise is not None:
+        if not is_equation or attempt.premise.text not in EQUALS:
+            return False  # A bound may rest on several lines, and many changes would make it follow from one.
+        if any(is_head(side) and side in attempt.premise.args for side in link.args):
+            return False  # That is a definition, which another reading uses as such.
         own, earlier = link.symbols(), attempt.premise.symbols()
-        is_related = len(own & earlier) >= max(2, 0.6 * len(own | earlier))
-        return (
-            is_related
-            and (question.follows or question.step > 0)
-            and is_equation == (attempt.premise.text in EQUALS)
-        )
+        return question.follows and len(own & earlier) >= max(2, 0.6 * len(own | earlier))
     return _may_cancel(lowered) if is_equation else _is_whole_bound(question, lowered)
 
 
@@ -126,7 +123,8 @@ def _may_cancel(lowered: Lowered) -> bool:
         for word in re.findall(r"\w+", body if is_definition else line) if ": " not in line else ():
             uses[word] += uses[name] if is_definition else 1
     fewer, more = sorted((lowered.left, lowered.right), key=len)
-    return fewer <= more and sum(uses[name] < 2 for name in more - fewer) <= bool(lowered.proposition.randoms)
+    is_dropped = bool(lowered.proposition.randoms) or "grad" in uses  # as a constant is from a variance
+    return fewer <= more and sum(uses[name] < 2 for name in more - fewer) <= is_dropped
 
 
 def _plausible(question: Question, attempt: Attempt, screen: Screen) -> Iterator[Edit]:
@@ -165,13 +163,6 @@ def _is_telling(question: Question, failing: Lowered, repair: Lowered) -> bool:
     if not heads or (question.follows and not is_reused and not is_restated):
         return True
     return question.link.size() >= (_SHORTEST_COPIED if is_restated and is_reused else _SHORTEST_NAMED)
-
-
-def _is_rearranged(link: Node, question: Question, attempt: Attempt, screen: Screen) -> bool:
-    """Many changes would make a bound follow from an earlier one. Only one that gives it back is evidence."""
-    if attempt.premise is None or attempt.premise.text in EQUALS:
-        return True
-    return screen.holds(attempt._replace(premise=link).applied_to(attempt.premise, question))
 
 
 def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:

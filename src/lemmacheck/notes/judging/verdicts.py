@@ -6,8 +6,9 @@ from dataclasses import replace
 from lemmacheck import checking
 from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.notes.context import notation
-from lemmacheck.notes.context.links import Question
-from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, make, relation
+from lemmacheck.notes.context.declarations import declared
+from lemmacheck.notes.context.question import Question
+from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, identifier, make, relation
 from lemmacheck.notes.judging import slips
 from lemmacheck.notes.judging.excuses import excuse
 from lemmacheck.notes.judging.grounds import grounds
@@ -23,38 +24,47 @@ def judge(question: Question, settings: Settings) -> Result:
         return _result(Verdict.UNREAD, f"Its notation is not understood: `{unread.text}`")
     if link.text in (":=", "=:") and any(map(notation.is_head, link.args)):
         return _result(Verdict.DEFINITION, "It introduces a symbol.")
-    head = link.args[0]
-    if (
-        question.role == "defined"
-        and link.text == "="
-        and head.is_atom
-        and not question.scope.about("definition", head)
-    ):
+    if question.role == "defined" and _is_newly_named(question):
         return _result(Verdict.DEFINITION, "It introduces a symbol.")
     screen, misfits = Screen(settings.seed), list[Misfit]()
     failed, undecided = list[Attempt](), list[Attempt]()
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
         if outcome and not _is_circular(question, attempt) and not _is_degenerate(question, attempt, screen):
-            result = checking.check(_claim(attempt.lowered), _budget(attempt.lowered, settings))
+            result = checking.check(
+                _claim(attempt.lowered), _budget(attempt.lowered, replace(settings, shrink=False))
+            )
             if result.verdict.holds:
                 return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
             outcome = False if result.verdict == Verdict.REFUTED else None
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
-    if is_settled and (found := grounds(question, failed, screen)):
+    found = grounds(question, failed, screen) if is_settled else None
+    if found and found.excuse:
+        doubt = f"It fails as read, and {found.reason}; but this may be meant: `lemmacheck: {found.excuse}`"
+        return _result(Verdict.INCONCLUSIVE, doubt, found.attempt.lowered)
+    if found:
         charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.", found.attempt.lowered)
         result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
         if result.verdict == Verdict.REFUTED:
             return result
-    if misfits and (ill_formed := _untransposed(question, misfits[0], screen)):
+    is_unread = misfits and all(attempt.lowered.is_free for attempt in failed)
+    if is_unread and (ill_formed := _untransposed(question, misfits[0], screen)):
         return ill_formed
     if reason := _introduces(question):
         return _result(Verdict.DEFINITION, reason)
     if not failed and not undecided:
         return _result(Verdict.UNREAD, f"It has no reading as a claim: `{next(iter(misfits), 'it has no sides')}`")
     return _unsettled(question, failed, undecided, screen)
+
+
+def _is_newly_named(question: Question) -> bool:
+    head = question.link.args[0]
+    is_known = (
+        question.scope.about("definition", head) or identifier(head) in declared(question.scope.declarations).shapes
+    )
+    return question.link.text == "=" and head.is_atom and not is_known
 
 
 def _budget(lowered: Lowered, settings: Settings) -> Settings:
@@ -97,10 +107,13 @@ def _is_circular(question: Question, attempt: Attempt) -> bool:
 
 
 def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool:
-    """Whether an assumption makes both sides vanish, so that any multiple of one would do as well."""
+    """Whether the reading makes both sides vanish, so that any multiple of one would do as well."""
     link = question.link
     lowered = attempt.lowered
-    is_constrained = any(h.op == "==" for h in lowered.proposition.hypotheses) or lowered.text.count("~") > 1
+    is_constrained = any(
+        tree.op == "==" for tree in lowered.proposition.nodes if tree is not lowered.proposition.goal
+    )
+    is_constrained |= lowered.text.count("~") > 1
     if link.text != "=" or ZERO in link.args or not is_constrained or lowered.is_declared:
         return False
     return screen.holds(attempt.applied_to(relation("=", link.args[0], make("mul", TWO, link.args[1])), question))
@@ -127,6 +140,8 @@ def _introduces(question: Question) -> str | None:
 def _untransposed(question: Question, misfit: Misfit, screen: Screen) -> Result | None:
     """Shapes that do not fit are the author's error if one transpose gives a true line."""
     if "fit" not in str(misfit) or question.is_unclaimed or question.link.size() <= 8:
+        return None
+    if not question.premises and _is_newly_named(question):
         return None
     for repair in slips.transposed(question, screen):
         if repair.is_declared and question.role == "asserted":

@@ -37,6 +37,11 @@ def _over_indices(reading: Reading, function: str, node: Node, rank: int | None)
     index, domain, body = node.args
     if domain.op == "matrix" or (domain.op == "sym" and domain.text in "nmdpkNK"):
         domain = make("range", ONE, domain)  # i in [n]
+    condition = None
+    if domain.op == "such" and domain.args[0].op == "rel" and index.text in INDICES:
+        if (partner := _partner(reading, node)) is not None:  # A sum over i < j runs over both.
+            return _over_indices(reading, function, make(node.op, partner, NOTHING, node), rank)
+        condition, domain = domain.args[0].substitute({NOTHING: index}), NOTHING
     if index.op != "sym" or not (domain.op == "range" or (domain == NOTHING and index.text in INDICES)):
         raise Abstract
     size = limit = None
@@ -62,9 +67,22 @@ def _over_indices(reading: Reading, function: str, node: Node, rank: int | None)
 
     with reading.binding(index, bound) as name:
         value = reading.lower(body, rank)
+        wanted = "" if condition is None else f" if {reading.lower(condition).text}"
     if ends.endswith("inf") and f"[{name}" in value.text.replace("natural(", ""):
         raise Abstract
-    return value.saying(f"{function}({value.text} for {name} in range({ends}))")
+    return value.saying(f"{function}({value.text} for {name} in range({ends}){wanted})")
+
+
+def _partner(reading: Reading, node: Node) -> Node | None:
+    """The other index in the condition under a sum, if it has no meaning outside that sum."""
+    other = node.args[1].args[0].args[1]
+    if other.op != "sym" or other.text not in INDICES or other in reading.bound:
+        return None
+    link = reading.trees[0]
+    outside = link.substitute(
+        {part: ZERO for part in link.walk() if part.op == node.op and part.args[1].op == "such"}
+    )
+    return None if other.text in outside.symbols() else other
 
 
 def _minus_one(node: Node) -> Node:
@@ -100,9 +118,13 @@ def _between(reading: Reading, node: Node, rank: int | None) -> Value:
         primitive.symbols() - {name for end in ends for name in end.symbols()} - {"e", "pi"}, key="xtyzus".find
     )
     candidates = [v for v in (*named, *integrals) if v in primitive.walk()] or [sym(name) for name in reversed(own)]
-    if not candidates or any(INFINITY in end.walk() for end in ends):
+    if not candidates:
         raise Abstract
     variable = reading.choices.pick(("notation", node), sorted(candidates, key=lambda v: v != sym("x")))
+    if any(INFINITY in end.walk() for end in ends):
+        return _integral(
+            reading, make("integral", variable, make("range", *ends), make("derivative", variable, primitive)), rank
+        )
     low, high = (primitive.substitute({variable: end}) for end in ends)
     return reading.lower(make("add", high, make("neg", low)), rank)
 
@@ -174,7 +196,7 @@ def _derivative(reading: Reading, node: Node, rank: int | None) -> Value:
     squared = variable.op == "pow" and variable.args[1] == TWO
     in_row = variable.op in ("T", "prime")
     atom = variable.args[0] if squared or in_row else variable
-    if not atom.is_atom or atom in reading.bound:
+    if not atom.is_atom or (atom in reading.bound and reading.bound[atom].position):
         raise Abstract
     if clash := {atom, variable} & reading.expanded:
         raise Misfit("a defined symbol is varied", (("definition", part) for part in clash))

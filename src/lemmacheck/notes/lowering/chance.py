@@ -32,11 +32,13 @@ def moment(reading: Reading, node: Node, rank: int | None) -> Value:
     if arguments[0].op == "given" and name != "cov":
         arguments, condition = arguments[0].args[:1], arguments[0].args[1]
     if name == "prob":
-        arguments, condition = tuple(map(event, arguments)), condition and event(condition)
-        node = call(name, *arguments, *filter(None, [condition]))
+        arguments = tuple(_named_atoms(reading, event(argument)) for argument in arguments)
+        condition = condition and event(condition)
     elif len(arguments) > 1 + (name == "cov"):
         raise Abstract
-    reading.random |= set(_random_symbols(reading, node))
+    condition = condition and _named_atoms(reading, condition)
+    for part in (call(name, *arguments), *filter(None, [condition])):
+        reading.random |= set(_random_symbols(reading, part))
     reading.averaging += 1
     try:
         values = [reading.lower(arg, rank if name == "expect" else None) for arg in arguments]
@@ -75,6 +77,19 @@ def event(node: Node) -> Node:
         case _ if node.is_atom and node.stem[0] in "ABCDEFH":
             return relation(">", node.substitute({sym(node.stem): sym("in_" + node.stem)}), ZERO)
     raise Abstract
+
+
+def _named_atoms(reading: Reading, node: Node) -> Node:
+    """X = x as an event about which nothing is known, if X has no law: it may have its atoms anywhere."""
+    if node.op in ("and", "or", "not", "tuple"):
+        return make("and" if node.op == "tuple" else node.op, *(_named_atoms(reading, arg) for arg in node.args))
+    if node.op != "rel" or node.text != "=" or node.args[0].stem in reading.declared.random:
+        return node
+    if not reading.bare and any(reading.scope.about("law", a) for a in _with_definitions(reading, node.args[0])):
+        return node
+    if any(part in reading.bound for part in node.walk()):
+        raise Abstract
+    return relation(">", sym("in_" + reading.name(node)), ZERO)
 
 
 def is_random(reading: Reading, atom: Node) -> bool:

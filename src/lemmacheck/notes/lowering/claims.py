@@ -170,6 +170,14 @@ def _name_sizes(reading: Reading, text: str, variables: list[Variable]) -> list[
         # So, less likely, may one that is the size of something else.
         loose, used = ([v for v in counts if (v.value.text in taken) == is_taken] for is_taken in (False, True))
         chosen = reading.choices.pick(("size", size), [*loose, None, *used])
+        # The size of an identity matrix that meets nothing else is one of those about it.
+        if (
+            not chosen
+            and taken
+            and all(reading.sizes.find(axis) != size for v in variables for axis in v.value.axes)
+        ):
+            sizes.merge(size, sizes.new(reading.choices.pick(("size", -1 - size), list(sizes.named))))
+            continue
         spare = (
             name
             for name in (*SIZES, *(f"n{k}" for k in range(99)))

@@ -87,7 +87,7 @@ def _instance(fact: Fact, node: Node) -> Node | None:
         values[pattern] = value
     body = fact.value.substitute({old: new for old, new in values.items() if old != new})
     # As in H(P) = -sum p(x) log p(x), a body may depend on an argument that it does not name.
-    return None if body == fact.value and head.op == "apply" and body.symbols() else body
+    return None if body == fact.value and head.op == "apply" else body
 
 
 def parameters(node: Node) -> list[Node]:

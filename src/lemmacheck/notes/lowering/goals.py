@@ -32,6 +32,7 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
             inner = deeper
         reading.trees[0] = inner
         return reading.lower(inner).text, True
+    link = _differentiated(link) or link
     is_inexact = any(part.op == "div" or part.is_call("sqrt", "log", "exp") for part in link.walk())
     numbers = (side for side in (right, left) if _unsigned(side).op == "num")
     rounded = next(
@@ -41,6 +42,16 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
         error = reading.lower(make("add", left, make("neg", right)), 0)
         return f"abs({error.at(Binding.SUM)}) <= 1e-{len(_unsigned(rounded).text.partition('.')[2])}", False
     return reading.lower(link).text, False
+
+
+def _differentiated(link: Node) -> Node | None:
+    """An indefinite integral is right if its derivative is."""
+    integral, primitive = link.args
+    if link.text != "=" or integral.op != "integral" or integral.args[1] != NOTHING:
+        return None
+    variable, _, integrand = integral.args
+    is_indefinite = variable.op == "sym" and variable.text in primitive.symbols()
+    return relation("=", integrand, make("derivative", variable, primitive)) if is_indefinite else None
 
 
 def _unsigned(node: Node) -> Node:

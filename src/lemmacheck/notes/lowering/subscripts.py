@@ -25,6 +25,10 @@ def _subscripted(reading: Reading, node: Node, rank: int | None) -> Value:
     ):
         with suppress(Abstract):
             return constant(base, reading.sizes.new(reading.count(indices[0]).text))
+    matrix = sym(base.text.title())
+    is_entry = len(indices) == 2 and base != matrix and any(matrix in atoms(tree) for tree in reading.trees)
+    if is_entry and reading.choices.pick(("indexed", matrix), [True, False]):  # a_ij is an entry of A.
+        base, node = matrix, make("sub", matrix, *indices)
     try:
         if base.op != "sym" or base in reading.bound:
             return entry(reading, reading.lower(base, len(indices)), indices)

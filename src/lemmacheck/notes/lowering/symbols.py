@@ -15,16 +15,12 @@ SQUARE = {"psd", "pd", "projector", "orthogonal", "diagonal", "symmetric", "squa
 @rule("sym")
 def _symbol(reading: Reading, node: Node, rank: int | None) -> Value:
     if node.text not in reading.declared.shapes:
-        if node.text == "pi" and reading.choices.pick(("constant", node), [True, False], 1):
-            return Value("pi", blame=frozenset({("constant", node)}))
+        is_named = reading.scope.about("rank", node) or reading.scope.about("definition", node)
+        is_constant = node.text == "pi" or (node.text == "e" and not is_named)
+        if is_constant and reading.choices.pick(("constant", node), [True, False], 1):
+            return Value("pi" if node.text == "pi" else "exp(1)", blame=frozenset({("constant", node)}))
         if node.text in ("I", "ones") and (node.text == "ones" or not reading.scope.about("definition", node)):
             return constant(node, reading.sizes.new())
-        if (
-            node.text == "e"
-            and not reading.scope.about("rank", node)
-            and not reading.scope.about("definition", node)
-        ):
-            return Value("exp(1)")
     return symbol(reading, node, rank)
 
 

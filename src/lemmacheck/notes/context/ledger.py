@@ -1,0 +1,136 @@
+"""All the facts of a document, and which of them reach a given link."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lemmacheck.notes.context import notation, prose
+from lemmacheck.notes.context.facts import Fact, atoms, key
+from lemmacheck.notes.context.outline import Outline, Statement
+from lemmacheck.notes.formulas.tree import DOTS, Node
+
+MAX_FACTS_OF_A_KIND = 4  # for one symbol
+MAX_GAP = 80  # statements, over which a fact carries into later sections
+MAX_SYMBOLS = 60
+WINDOW = 40  # how many facts about a symbol are looked at, on either side of a link
+
+
+class Ledger:
+    def __init__(self, outline: Outline) -> None:
+        self.said: dict[int, list[Fact]] = defaultdict(list)  # outright, by the number of the statement
+        self.introductions: dict[str, list[int]] = defaultdict(list)  # the sentences that name a symbol afresh
+        self.filed: dict[tuple[str, str], list[tuple[Statement, Fact]]] = defaultdict(list)
+        for statement, fact in sorted(self._facts(outline), key=lambda entry: entry[0].number):
+            self.filed[key(fact.subject), fact.kind].append((statement, fact))
+        self.kinds = sorted({kind for _, kind in self.filed})
+
+    def _facts(self, outline: Outline) -> Iterator[tuple[Statement, Fact]]:
+        listed: list[Node] = []  # as x and y are in "x, y, z > 0"
+        for statement in outline.statements:
+            if not notation.is_range(statement):
+                self.said[statement.number] += notation.stated(statement, prose.role(statement), listed)
+            facts = [*self.said[statement.number], *notation.suggested(statement)]
+            yield from ((statement, fact) for fact in dict.fromkeys(facts))
+            first = statement.sides[0]
+            if first.op == "sym" and prose.is_introduction(statement):
+                self.introductions[first.text].append(statement.sentence)
+            following = outline.statements[statement.number + 1 : statement.number + 2]
+            in_list = any(other.formula == statement.formula for other in following) and statement.after[:1] == ","
+            is_item = in_list and not statement.chain.signs and (first.is_atom or first == DOTS)
+            listed = [*listed, first] if is_item else []
+        for sentence in outline.sentences:
+            for statement, fact in prose.described(sentence, outline.statements):
+                self.said[statement.number].append(fact)
+                yield statement, fact
+
+    def bearing_on(self, statement: Statement, roots: list[Node], link: Node) -> tuple[Fact, ...]:
+        """The facts about the symbols in `roots`, and about the symbols in those facts."""
+        pending = [name for root in roots for name in _keys(root)]
+        seen, facts = set[str](), []
+        for name in pending:
+            if name in seen or len(seen) >= MAX_SYMBOLS:
+                continue
+            seen.add(name)
+            for kind in self.kinds:
+                for fact in self._nearest(statement, name, kind, link):
+                    facts.append(fact)
+                    if fact.kind in ("definition", "law", "hypothesis"):
+                        pending += _keys(fact.value)
+        return tuple(facts)
+
+    def _nearest(self, at: Statement, name: str, kind: str, link: Node) -> list[Fact]:
+        entries = self.filed.get((name, kind))
+        if not entries:
+            return []
+        middle = bisect_left(entries, at.number, key=lambda entry: entry[0].number)
+        ranked = []
+        fresh = self.introductions.get(name, [])
+        since = max(fresh[: bisect_right(fresh, at.sentence)][-1:], default=-1) if kind != "rank" else -1
+        for source, fact in entries[max(middle - WINDOW, 0) : middle + WINDOW]:
+            if source.sentence < since and (kind != "shape" or source.part != at.part):
+                continue  # The name has been given to something new.
+            if (distance := _distance(source, fact, at, link)) is not None:
+                near = source.part.section == at.part.section and source.part.block in (0, at.part.block)
+                ranked.append((distance, fact if near else fact._replace(near=False)))
+        ranked.sort(key=lambda entry: entry[0])
+        facts = list(dict.fromkeys(fact for _, fact in ranked))
+        if kind != "definition":
+            return facts[: 2 * MAX_FACTS_OF_A_KIND]
+        heads: dict[Node, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            heads[fact.subject].append(fact)
+        return [fact for same in heads.values() for fact in same[:MAX_FACTS_OF_A_KIND]]
+
+
+def _keys(node: Node) -> Iterator[str]:
+    for atom in atoms(node):
+        yield from (atom.stem, atom.stem + "_")
+        if atom.stem.endswith("_bar"):
+            yield from (atom.stem[:-4], atom.stem[:-3])
+
+
+def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float | None:
+    """How far a fact is from a link, or None if it does not reach it."""
+    gap = at.number - source.number
+    same_section = source.part.section == at.part.section
+    same_block = same_section and source.part.block in (0, at.part.block)
+    if fact.kind in ("shape", "rank"):
+        if gap < 0 and not same_section:
+            return None
+    elif _is_own(source, fact, at, link):
+        return None
+    elif fact.kind in ("hypothesis", "bound") or (fact.kind == "definition" and _is_special_case(fact)):
+        reach = 0 if fact.kind == "definition" else 3 if fact.kind == "hypothesis" and not at.part.block else 1000
+        if not same_block or not 0 <= at.sentence - source.sentence <= reach + 1:
+            return None
+    elif (not 0 <= gap < MAX_GAP or source.part.block or key(fact.subject) in ("f", "g", "h")) and not same_block:
+        return None
+    is_later = gap < 0 and (source.sentence != at.sentence or source.display)
+    if fact.kind in ("definition", "law") and not fact.firm and (is_later or prose.is_being_proved(source, at)):
+        return None  # A result is no evidence for the steps that lead to it.
+    if is_later and fact.kind == "definition" and prose.is_choice(source):
+        return None
+    if source.sentence == at.sentence:
+        return abs(gap) / 100
+    return gap if gap > 0 else 10 - 2 * gap
+
+
+def _is_own(source: Statement, fact: Fact, at: Statement, link: Node) -> bool:
+    """A link is no evidence for itself, and nor is the rest of its chain."""
+    if fact.kind == "definition":
+        return (
+            source is at
+            or {fact.subject, fact.value} == set(link.args)
+            or (fact.value.is_call("sqrt") and fact.value.args[0] in link.args)
+        )
+    if fact.kind == "trait":
+        return source is at and fact.value.text not in ("transposed", "averaged", "family")
+    return source is at or fact.value == link
+
+
+def _is_special_case(fact: Fact) -> bool:
+    """As in "for p = 1": true only in its own sentence and the next."""
+    is_alias = fact.value.op == "sym" and not fact.firm
+    return (
+        fact.subject.is_atom and fact.value.op != "matrix" and (is_alias or fact.value.symbols() <= {"I", "n", "e"})
+    )

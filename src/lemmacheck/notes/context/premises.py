@@ -1,0 +1,113 @@
+"""The other relations of a document that a link may rest on."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from lemmacheck.notes.context import notation, prose
+from lemmacheck.notes.context.facts import INDICES, Fact
+from lemmacheck.notes.context.outline import Statement
+from lemmacheck.notes.formulas.tree import ZERO, Node, relation
+from lemmacheck.notes.formulas.vocabulary import RELATIONS
+
+MAX_PREMISES = 2
+MAX_EQUATIONS = 8
+MAX_KEPT = 400  # relations
+_NEAR = 6  # relations before a link, and statements after it
+
+
+class Stated(NamedTuple):
+    statement: Statement
+    relation: Node
+    letters: frozenset[str]
+
+
+class Premises:
+    """Follows a document, one statement at a time."""
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.statements = statements
+        self.earlier = deque[Stated](maxlen=MAX_KEPT)  # the latest first
+
+    def add(self, statement: Statement, links: list[Node]) -> None:
+        """Of a chain, what counts is the relation between its ends."""
+        signs = {link.text for link in links} - {"="}
+        relations = (
+            links[-1:] if len(links) == 1 or any(notation.is_number(link.args[0]) for link in links[-1:]) else []
+        )
+        if len(links) > 1 and len(signs) < 2:
+            relations.insert(0, relation(max(signs, default="="), statement.sides[0], statement.sides[-1]))
+        self.earlier.extendleft(Stated(statement, one, _letters(one)) for one in relations)
+
+    def _in_section(self, statement: Statement, count: int) -> list[Stated]:
+        return [s for s in islice(self.earlier, count) if s.statement.part.section == statement.part.section]
+
+    def of(self, statement: Statement, link: Node, *, is_declared: bool) -> tuple[Node, ...]:
+        """The reasons that are given for a link, and the last few relations that are mostly about its symbols.
+
+        With every symbol declared, an earlier assertion is checked in its own right, and is no premise.
+        """
+        names = link.symbols()
+        before = (
+            premise
+            for source, premise, _ in self._in_section(statement, _NEAR)
+            if premise.text in RELATIONS and source.part.block in (0, statement.part.block)
+            if not (is_declared and source.formula != statement.formula and prose.role(source) == "asserted")
+            if not prose.is_being_proved(source, statement) and not notation.is_bound(premise)
+            if 2 * len(names & premise.symbols()) > len(premise.symbols()) or names <= premise.symbols()
+        )
+        useful = (
+            islice((premise for premise in found if _says_more(premise, link)), MAX_PREMISES)
+            for found in (self._reasons(statement, link), before)
+        )
+        return tuple(dict.fromkeys(premise for found in useful for premise in found))
+
+    def _reasons(self, statement: Statement, link: Node) -> Iterator[Node]:
+        """A 0 that ends the link's chain, and the equations that are cited beside it or just after."""
+        if ZERO in statement.sides and ZERO not in link.args and _is_equation(statement):
+            yield relation("=", link.args[1], ZERO)
+        for other in self.statements[statement.number + 1 : statement.number + 1 + _NEAR]:
+            cited = relation("=", other.sides[0], other.sides[-1])
+            is_beside = other.sentence <= statement.sentence + 1 and prose.is_reason(other)
+            if is_beside and _is_equation(other) and _letters(cited) <= _letters(link):
+                yield cited
+
+    def equations(self, statement: Statement, link: Node, facts: Sequence[Fact]) -> tuple[Node, ...]:
+        """Those that speak only of the symbols in a link and in its definitions, however far back they stand."""
+        names = _letters(link).union(*(_letters(fact.value) for fact in facts if fact.kind == "definition"))
+        found = (
+            equation
+            for source, equation, letters in self.earlier
+            if letters <= names and len(letters) > 1 and equation.text in notation.EQUALS
+            if _says_more(equation, link) and not prose.is_being_proved(source, statement)
+        )
+        return tuple(islice(dict.fromkeys(found), MAX_EQUATIONS))
+
+    def has_line_above(self, statement: Statement) -> bool:
+        """Whether a displayed relation stands under another one."""
+        for other, *_ in self._in_section(statement, 1):
+            is_beside = other.chain.signs[-1].line == statement.chain.signs[0].line
+            return other.display and statement.display and (not is_beside or statement.before.endswith("§"))
+        return False
+
+    def has_stated(self, statement: Statement, link: Node) -> bool:
+        return any(stated.relation.args == link.args for stated in self._in_section(statement, 40))
+
+
+def _letters(node: Node) -> frozenset[str]:
+    return frozenset(part.text for part in node.walk() if part.op == "sym") - {"I", *INDICES}
+
+
+def _is_equation(statement: Statement) -> bool:
+    return {sign.text for sign in statement.chain.signs} == {"="}
+
+
+def _says_more(premise: Node, link: Node) -> bool:
+    """Whether a premise is not the link itself, and does not merely name something that the link leaves out."""
+    lone = (
+        side
+        for side in premise.args
+        if side.op in ("apply", "derivative", "gradient") or (notation.is_head(side) and side.stem != "I")
+    )
+    return set(premise.args) != set(link.args) and all(side in link.walk() for side in lone)

@@ -1,0 +1,29 @@
+"""A link with all that is needed to judge it on its own."""
+
+from dataclasses import dataclass
+
+from lemmacheck.notes.context.facts import Scope
+from lemmacheck.notes.context.prose import Role
+from lemmacheck.notes.formulas.tree import Node
+
+
+@dataclass(frozen=True)
+class Question:
+    """It has no place, so that its answer can be kept when the notes around it move."""
+
+    link: Node
+    scope: Scope
+    # What the prose makes of it.
+    role: Role
+    is_unclaimed: bool  # whether it may be posited, false on purpose, or true only roughly
+    follows: bool  # whether it is displayed as following from what stands before it
+    introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
+    # Its chain.
+    sides: tuple[Node, ...]
+    step: int
+    is_equation_chain: bool
+    remark: str  # the words set beside this step
+    # Other relations.
+    premises: tuple[Node, ...]  # those that it may follow from, nearest first
+    equations: tuple[Node, ...]  # those from further back that may still bind its symbols
+    repeats: bool  # whether the very same relation stands earlier in the section
