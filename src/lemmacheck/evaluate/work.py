@@ -19,10 +19,11 @@ _ENTRY = {"exp": 4.0, "log": 5.0, "xlogy": 8.0, "**": 6.0, "sin": 10.0, "cos": 1
 _FACTORISATIONS = {
     "det": 0.2,
     "logdet": 0.2,
-    "inv": 0.7,
+    "inv": 1.0,
     "matrix_power": 0.3,
     "eigvals": 1.0,
     "<<": 1.0,
+    "opnorm": 1.2,
     "svdvals": 2.2,
     "rank": 1.8,
     "spectral_radius": 4.0,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -48,10 +49,10 @@ def exactly(x: Array) -> Array:
     """The short decimal or small fraction that each float stands for, or else the float's own value."""
 
     def convert(value: float) -> fmpq:
-        for candidate in (Fraction(f"{value:.12g}"), Fraction(value).limit_denominator(1000)):
-            if abs(float(candidate) - value) <= 5e-16 * abs(value):
-                return rational(candidate)
-        return rational(Fraction(value))
+        if math.isclose(float(decimal := f"{value:.12g}"), value, rel_tol=5e-16):
+            return rational(Fraction(decimal))
+        small = Fraction(value).limit_denominator(1000) if 1e-3 < abs(value) < 1e16 else Fraction(0)
+        return rational(small if math.isclose(small, value, rel_tol=5e-16) else Fraction(value))
 
     return np.array([fmpq(int(v)) if v.is_integer() and abs(v) < 1e9 else convert(v) for v in x.tolist()], object)
 

@@ -28,7 +28,7 @@ _TINY = 1e-305
 _APPROXIMATE = {"integral_over": 1e-10, "series_over": 1e-10, "search_over": 1e-4}
 # Operations whose result may be small only because larger terms cancel.
 _CANCELLING = frozenset(
-    {"neg", "abs", "norm", "T", "sum", "max", "index", "diag", "eigvals", "svdvals", "sort", "cumsum"}
+    {"neg", "abs", "norm", "T", "sum", "max", "index", "diag", "eigvals", "svdvals", "opnorm", "sort", "cumsum"}
 )
 
 

@@ -22,7 +22,7 @@ from lemmacheck.evaluate.interpreter import (
     subscript,
     transpose,
 )
-from lemmacheck.language import Node, Undefined, facts, sizes, walk
+from lemmacheck.language import Node, Undefined, apply, facts, sizes, walk
 
 ASYMMETRY = 1e-10  # relative to the largest entry, what rounding may explain
 _ROUNDED_ZERO = 1e-14
@@ -56,8 +56,7 @@ def _power(ev: Interpreter, tree: Node) -> Array:
 
 def _sum_of_squares(ev: Interpreter, norm: Node) -> Array:
     x = flat(ev, ev(norm.args[0]))
-    result: Array = np.einsum("i...,i...->...", x, x)
-    return result
+    return kernels.dot(x, x)
 
 
 def _log(x: Array) -> Array:
@@ -141,8 +140,16 @@ def _index(ev: Interpreter, tree: Node) -> Array:
             wanted = ev(key)
             valid = _is_whole(wanted) & (wanted >= -length) & (wanted < length)
             positions = np.where(valid, wanted, 0).astype(int).reshape((1,) * (x.ndim - wanted.ndim) + wanted.shape)
-            x = defined(valid, np.take_along_axis(x, positions, axis).squeeze(axis))
+            x = defined(valid, _picked(x, positions, axis))
     return x
+
+
+def _picked(x: Array, positions: Array, axis: int) -> Array:
+    """As `np.take_along_axis`, but where all cases want the same entry, as in a loop, it is copied as one row."""
+    positions = positions[..., 0] if positions.shape[-1] == 1 else positions
+    places = list(np.indices(x.shape[: positions.ndim], sparse=True))
+    places[axis] = positions
+    return x[tuple(places)].squeeze(axis)
 
 
 def asymmetry(A: Array) -> Array:
@@ -189,8 +196,14 @@ def _expm(ev: Interpreter, tree: Node) -> Array:
 
 
 def _svdvals(ev: Interpreter, tree: Node) -> Array:
-    A = ev(tree.args[0])
-    return kernels.sort(np.abs(kernels.eigvals(A))) if facts.is_symmetric(tree.args[0]) else kernels.svdvals(A)
+    A = tree.args[0]
+    return kernels.sort(np.abs(ev(apply("eigvals", A)))) if facts.is_symmetric(A) else kernels.svdvals(ev(A))
+
+
+def _opnorm(ev: Interpreter, tree: Node) -> Array:
+    if 0 in ev.shape(A := tree.args[0]):
+        raise Undefined("an index is out of range")
+    return _largest(np.abs(ev(apply("eigvals", A)))) if facts.is_symmetric(A) else kernels.opnorm(ev(A))
 
 
 def _reduction(function: Callable[[Array], Array]) -> Rule:
@@ -240,6 +253,7 @@ RULES: dict[str, Rule] = {
     "eigvals": lambda ev, t: kernels.eigvals(_symmetric(ev, t)),
     "eigvecs": _eigvecs,
     "svdvals": _svdvals,
+    "opnorm": _opnorm,
     "expm": _expm,
     "logm": lambda ev, t: kernels.spectral_function(_symmetric(ev, t), _log),
     "powm": _powm,

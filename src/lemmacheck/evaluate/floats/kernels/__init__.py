@@ -8,7 +8,7 @@ from lemmacheck.evaluate.floats.kernels.batches import dot, largest
 from lemmacheck.evaluate.floats.kernels.inverses import det, inv, logdet
 from lemmacheck.evaluate.floats.kernels.radius import spectral_radius
 from lemmacheck.evaluate.floats.kernels.spans import RANK_CUTOFF, pinv, proj, rank
-from lemmacheck.evaluate.floats.kernels.spectra import eigh, eigvals, expm, sort, spectral_function, svdvals
+from lemmacheck.evaluate.floats.kernels.spectra import eigh, eigvals, expm, opnorm, sort, spectral_function, svdvals
 
 __all__ = [
     "RANK_CUTOFF",
@@ -20,6 +20,7 @@ __all__ = [
     "inv",
     "largest",
     "logdet",
+    "opnorm",
     "pinv",
     "proj",
     "rank",

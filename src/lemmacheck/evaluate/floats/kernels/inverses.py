@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lemmacheck.evaluate.floats.kernels.batches import SMALL, lapack
+from lemmacheck.evaluate.floats.kernels.batches import SMALL, lapack, pays
 from lemmacheck.evaluate.interpreter import Array, transpose
 
 Indices = tuple[int, ...]
@@ -47,9 +47,10 @@ def logdet(A: Array) -> Array:
 
 
 def inv(A: Array) -> Array:
-    inverse = _by_cofactors(A) if 0 < len(A) <= SMALL else lapack(_inverse_or_nan, A)[0]
-    # This measure of conditioning ignores the units of rows and columns.
-    inverse *= np.where(np.abs(transpose(inverse) * A).sum((0, 1)) < _SINGULAR, 1.0, np.nan)
+    inverse = _by_cofactors(A) if pays(A, 3 * len(A) ** 3) else lapack(_inverse_or_nan, A)[0]
+    # This measure ignores the units of rows and columns. It is at least the size, unless a determinant overflowed.
+    condition = np.abs(transpose(inverse) * A).sum((0, 1))
+    inverse *= np.where((condition >= len(A) / 2) & (condition < _SINGULAR), 1.0, np.nan)
     return inverse
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -21,6 +23,7 @@ from lemmacheck.evaluate.floats.kernels.batches import (
 from lemmacheck.evaluate.interpreter import Array, transpose
 
 _NOISE = 2e-15  # of a closed form, relative to the largest entry
+_TAYLOR = np.array([1 / math.factorial(k) for k in range(16)]).reshape(4, 4)
 
 
 def sort(x: Array) -> Array:
@@ -66,6 +69,13 @@ def svdvals(A: Array) -> Array:
     return lapack(np.linalg.svdvals, A)[0]
 
 
+def opnorm(A: Array) -> Array:
+    """The largest singular value, which alone loses nothing by being squared."""
+    A, scale = normalised(A if len(A) <= A.shape[1] else transpose(A))
+    result: Array = np.sqrt(eigvals(product(A, transpose(A)))[0]) * scale
+    return result
+
+
 def _square(X: Array) -> Array:
     """Square matrices with the singular values of tall ones, by modified Gram-Schmidt."""
     if len(X) == (n := X.shape[1]):
@@ -87,10 +97,12 @@ def expm(A: Array) -> Array:
     """Scaling and squaring around a Taylor polynomial. SciPy's version loops over the cases in Python."""
     halvings = np.ceil(np.log2(np.abs(A).sum(0).max(0, initial=0.0) * 2 + 1))
     halvings = np.where(halvings <= 30, halvings, np.nan)
-    small, one = A / 2**halvings, identity_like(A)
-    result: Array = one + small / 15
-    for k in range(14, 0, -1):
-        result = one + product(small, result) / k
+    powers = [identity_like(A), A / 2**halvings]
+    while len(powers) <= 4:
+        powers.append(product(powers[-1], powers[1]))
+    # Horner's rule in the fourth power takes six products where the plain one takes fifteen.
+    cubics = np.tensordot(_TAYLOR, np.broadcast_arrays(*powers[:4]), 1)
+    result: Array = functools.reduce(lambda tail, cubic: cubic + product(powers[4], tail), cubics[::-1])
     for step in range(int(np.nan_to_num(halvings).max())):
         result = np.where(step < halvings, product(result, result), result)
     return result
