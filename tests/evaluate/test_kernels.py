@@ -72,7 +72,8 @@ def test_eigenvalues_are_accurate_relative_to_the_largest(style, seed, n):
 @pytest.mark.parametrize(("m", "n"), [(1, 3), (2, 2), (5, 2), (3, 3), (3, 4), (4, 4), (9, 4)])
 def test_singular_values_are_accurate_relative_to_the_largest(style, m, n):
     A = awkward(style, 0, m, n)
-    assert_close_and_falling(kernels.svdvals(A), np.linalg.svdvals(cases_first(A)))
+    assert_close_and_falling(kernels.svdvals(A), expected := np.linalg.svdvals(cases_first(A)))
+    np.testing.assert_allclose(kernels.opnorm(A), expected[:, 0], rtol=1e-10)
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -109,6 +110,14 @@ def test_a_singular_matrix_has_no_inverse_but_a_badly_scaled_one_has(n):
     inverse = kernels.inv(np.stack([singular, scaled], -1))
     assert np.isnan(inverse[..., 0]).all()
     np.testing.assert_allclose(inverse[..., 1] @ scaled, np.eye(n))
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_an_inverse_is_right_or_nan_at_any_scale(n):
+    A = awkward("scaled", 0, n, n)
+    errors = np.abs(cases_first(kernels.inv(A)) @ cases_first(A) - np.eye(n))
+    assert np.nanmax(errors) < 1e-9
+    assert np.isfinite(errors).mean() > 0.2
 
 
 @pytest.mark.parametrize(("m", "n"), [(2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (2, 4), (6, 3)])

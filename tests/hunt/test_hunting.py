@@ -57,6 +57,8 @@ HARD = {
     "a large size": "x: vector(n); norm(x, 1) <= 15 * norm(x)",
     "sizes alone": "sum(1 / k for k in range(1, n + 1)) <= 6",
     "integers alone": "a, b, c: integer(2, 50); a**3 + b**3 != c**3 + 1",
+    "eigenvectors beside a tie": "S: psd(4); E: symmetric(4); V = eigvecs(S + E)[:, :2]\n"
+    "sum(eigvals(S)[:2]) - trace(V.T @ S @ V) <= 1.9 * norm(E)",
     "an order hypothesis": "A, B: pd(n); assume(eye(n) << A << B << 2 * eye(n)); A @ A << B @ B",
     "a normalisation": "A: psd(n); assume(trace(A) == 1); trace(A @ A) >= 1 / 4",
     "a linear equation": "X: matrix(n, d); b: vector(d); assume(X.T @ (1 - X @ b) == 0); b == pinv(X) @ ones(n)",

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hypothesis_matrices.charts import Block
 from lemmacheck.evaluate import Meaning, Outcome
-from lemmacheck.hunt import METHODS, Search, draws
+from lemmacheck.hunt import METHODS, Budget, Search, draws
 from lemmacheck.hunt.rounding import exactly
 from lemmacheck.hunt.small import try_small_cases
+from lemmacheck.hunt.suspects import steady
 from lemmacheck.hunt.tally import Distinct
 from lemmacheck.language import parse
 
@@ -68,3 +70,36 @@ def test_distinct_hashes_are_counted_in_bounded_memory(count):
         distinct.add(part)
         distinct.add(part[:100])
     assert len(distinct) == pytest.approx(count, rel=0 if count < 10**6 else 0.003)
+
+
+def test_generic_draws_are_independent_standard_normals():
+    x = draws.generic(np.random.default_rng(0), Block((3,)), 100_001)
+    np.testing.assert_allclose(np.cov(x), np.eye(3), atol=0.02)
+    np.testing.assert_allclose([x.mean(), (x**3).mean(), (x**4).mean()], [0, 0, 3], atol=0.05)
+
+
+def test_sizes_reach_their_rung_and_a_rank_often_lies_at_neither_end():
+    search = searching("V: stiefel(d, r); k: integer(1, d); V[k - 1, 0] <= 1")
+    drawn = [{size.data: n for size, n in search.ladder.draw(search.rng, 3).items()} for _ in range(200)]
+    assert {sizes["d"] for sizes in drawn if sizes["r"] < 4} == {4}
+    assert sum(1 < sizes["k"] < 4 for sizes in drawn) > 80
+
+
+def test_screening_keeps_a_failure_and_drops_noise_and_what_holds():
+    search = searching("x, y: real(); (x + y) - x <= 1")
+    parameters = np.array([[0, 2], [0, 0.5], [1.1e16, 1.2]]).T
+    with np.errstate(all="ignore"):
+        kept, _ = steady(search.rng, search.space({}), parameters, np.arange(3))
+    assert kept.tolist() == [0]
+
+
+def test_screening_counts_as_work_and_not_as_the_search_for_an_instance():
+    search = searching("x, y: real(); (x + y) - x <= y")
+    search.run(Budget(cases=20_000))
+    instances = search.referee._policies[-1]
+    assert search.referee.spent > search.referee.screening > instances.spent
+
+
+def test_a_constructed_symmetric_matrix_leaves_no_equation_to_solve():
+    search = searching("A, B: symmetric(3); assume(A << B); trace(A) <= trace(B)")
+    assert search.space({}, search.plans[1]).equations == []

@@ -29,6 +29,8 @@ class Ladder:
         self.too_large = ""  # the limit that some sizes passed
         self._work: dict[tuple[int, ...], Work | None] = {}
         self._least = {symbol: self._least_value(symbol) for symbol in self.symbols}
+        # One size reaches the rung. A rank, which another size bounds, could not.
+        self._leaders = [s for s in self.symbols if s.domain.args[1].free.isdisjoint(self.symbols)]
 
     def _least_value(self, symbol: Node) -> float:
         """A lower bound that a hypothesis such as `n >= 7` sets, so that the ladder starts there."""
@@ -47,9 +49,9 @@ class Ladder:
         for _ in range(_TRIES if self.symbols else 1):
             reach = int(rng.integers(REACH[rung - 1] + 1, REACH[rung] + 1)) if rung else 0
             chosen: dict[Node, int] = {}
-            leader = rng.integers(len(self.symbols) or 1)
-            for position, symbol in enumerate(self.symbols):
-                far = position == leader or rng.random() < 0.3
+            leader = self._leaders[rng.integers(len(self._leaders))] if self._leaders else None
+            for symbol in self.symbols:
+                far = symbol is leader or rng.random() < 0.3
                 near = rng.integers(min(reach, 2) + 1) if rng.random() < 0.3 else rng.integers(reach + 1)
                 chosen[symbol] = self._value(rng, symbol, chosen, reach if far else int(near))
             if self.work(chosen):
@@ -72,9 +74,14 @@ class Ladder:
         lo, hi = self.bounds(symbol, earlier)
         if lo == -math.inf:
             return math.floor(hi) - offset if hi < math.inf else offset * int(rng.choice([-1, 1]))
-        if (value := math.ceil(lo) + offset) <= hi or lo > hi:
-            return value
-        return math.floor(hi) if rng.random() < 0.4 else int(rng.integers(math.ceil(lo), math.floor(hi) + 1))
+        if hi == math.inf or math.ceil(lo) > hi:
+            return math.ceil(lo) + offset
+        least, most = math.ceil(lo), math.floor(hi)
+        if symbol not in self._leaders and most - least > 1 and rng.random() < 0.4:
+            return least + 1 + int(rng.random() * min(most - least - 1, REACH[-1]))  # a rank that is at neither end
+        if least + offset <= most:
+            return least + offset
+        return most if rng.random() < 0.4 else int(rng.integers(least, most + 1))
 
     def work(self, chosen: Sizes) -> Work | None:
         """What a batch costs at these sizes, or None if they are not admissible."""

@@ -30,12 +30,8 @@ def projected(
             if np.abs(residuals[..., 0]).max(initial=0.0) < 1e-15:
                 break
             slopes = (residuals[..., 1:] - residuals[..., :1]) / _NUDGE
-            x = (
-                x
-                - _step(slopes if pinned is None else slopes * ~pinned.T[:, None], residuals[..., :1])
-                * unit
-                / _NUDGE
-            )
+            slopes = slopes if pinned is None else slopes * ~pinned.T[:, None]
+            x = x - _step(slopes, residuals[..., :1]) * unit / _NUDGE
         except (Undefined, np.linalg.LinAlgError):
             break
     return x

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from lemmacheck.language import Node, Proposition, Term, domains, plain, substitute
+from lemmacheck.language import Node, Proposition, Term, domains, facts, plain, substitute
 from lemmacheck.language.arithmetic import norm, sqrt, sum_entries
-from lemmacheck.language.arrays import ones
+from lemmacheck.language.arrays import eye, ones
 from lemmacheck.language.matrices import inv
+from lemmacheck.language.membership import conditions
 from lemmacheck.language.tree import ZERO
 
 # Domains that a constructed value has a fair chance to lie in.
@@ -28,16 +29,36 @@ class Plan:
 
 
 def plans(proposition: Proposition) -> list[Plan]:
-    """The plan that constructs nothing, and those that construct the latest or the earliest variables."""
+    """The plan that constructs nothing, then those that construct the latest or the earliest variables."""
     variables = [v for v in proposition.variables if v not in proposition.sizes]
     found = [Plan()]
-    for order in (variables[::-1], variables):
-        if (plan := _construct(proposition, order)) not in found:
-            found.append(plan)
+    for extra in ([], _tie_equations(proposition)):
+        for order in (variables[::-1], variables):
+            if (plan := _construct(proposition, order, extra)) not in found:
+                found.append(plan)
     return found
 
 
-def _construct(proposition: Proposition, order: list[Node]) -> Plan:
+def _tie_equations(proposition: Proposition) -> list[Node]:
+    """Equations that give slacks of its own to a matrix such as `A + E`, if its eigenvectors are taken.
+
+    They jump where its eigenvalues meet. A climb gets near there only if the distance is one smooth parameter.
+    """
+    matrices = [tree.args[0] for tree in proposition.nodes if tree.op == "eigvecs"]
+    sums = [M for M in matrices if M.op in ("+", "-") and all(map(facts.is_symmetric, M.args)) and not M.is_random]
+    return [
+        (Term(M) == _around_a_tie(Term(M.shape[0]), k)).node
+        for k, M in enumerate(sums)
+        if M.free.issubset(proposition.variables)
+    ]
+
+
+def _around_a_tie(n: Term, k: int) -> Term:
+    centre, radius = domains.real().member(f"centre {k}"), domains.positive().member(f"radius {k}")
+    return centre * eye(n) + radius * domains.symmetric(n).member(f"direction {k}")
+
+
+def _construct(proposition: Proposition, order: list[Node], extra: list[Node]) -> Plan:
     constructed: dict[Node, Node] = {}
     slacks: list[Node] = []
     met: set[Node] = set()
@@ -49,17 +70,21 @@ def _construct(proposition: Proposition, order: list[Node]) -> Plan:
 
     in_bounds = {symbol for other in proposition.symbols for symbol in other.domain.free}
     # Equations go first: rejection can meet an inequality, but never one of them.
-    for hypothesis in sorted(proposition.hypotheses, key=lambda tree: tree.op != "=="):
+    for hypothesis in [*sorted(proposition.hypotheses, key=lambda tree: tree.op != "=="), *extra]:
         if hypothesis.op not in ("==", "<=", "<", "<<") or hypothesis.is_random:
             continue
         free = [v for v in order if v in hypothesis.free and v not in constructed and v not in in_bounds]
+        if hypothesis in extra:  # it must not cost a narrower domain its members
+            free = [v for v in free if v.domain.op == "symmetric"]
         name = f"slack {len(slacks)}"
         ways = ((v, value) for way in (_solutions, _rescalings) for v in free for value in way(hypothesis, v, name))
         for variable, value in ways:
             if not depends(value, variable):
                 constructed[variable] = value
-                slacks += [symbol for symbol in value.free if symbol.data == name]
+                slacks += sorted(value.free - {*proposition.symbols, *slacks}, key=repr)
                 met.add(hypothesis)
+                if variable.domain.op == "symmetric" and facts.is_symmetric(value):
+                    met.update(conditions(variable))
                 break
     return Plan(constructed, tuple(slacks), frozenset(met))
 

@@ -124,7 +124,7 @@ class FailingTie(Policy):
     share, far_out, hearings = 0.1, 0.5, 3
 
     def shows(self, margin: Array) -> Array:
-        return margin > TIE / 2
+        return margin > TIE / 2  # a rounding that fails by more than a tie will do as well
 
     def is_open(self, space: Space, allowance: float) -> bool:
         return _can_fail_by_a_tie(space.meaning.proposition.goal) and super().is_open(space, allowance)

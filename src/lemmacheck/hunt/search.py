@@ -157,11 +157,14 @@ class Search:
         return replace(self._space(sizes, space.plan, kinds, space.choice), by_terms=space.by_terms)
 
     def batch_size(self, space: Space, overheads: float = 4) -> int:
-        """Enough cases to outweigh the fixed cost of a batch so many times, and more as the search goes on."""
+        """Enough cases to outweigh the fixed cost of a batch so many times.
+
+        There are fewer at first, so that a short search still sees many sizes, and more as the search goes on.
+        """
         if not space.dimension:
             return 1
         cost = space.cost
-        wanted = overheads * np.clip(self.spent / 1500, cost.per_batch, 5 * cost.per_batch) / cost.per_case
+        wanted = overheads * np.clip(self.spent / 1500, cost.per_batch / 4, 5 * cost.per_batch) / cost.per_case
         least = min(32, self.spent / 50 / cost.per_case)
         # A budget in cases must last for many batches, or no climb would get far.
         most = min(_MOST_ENTRIES / cost.entries, _MOST_CASES, self.budget.cases / 12, 5 * self.budget.cases**0.5)
@@ -194,8 +197,8 @@ class Search:
         self.tally.add(space, parameters, scores)
         yields = self._yields[self.plans.index(space.plan)]
         yields[:] = yields[0] + scores.met.mean(), yields[1] + 1
-        noise = self.referee.review(space, parameters, scores, self.spent + _HEAD_START)
-        scores.fitness[noise] = -np.inf
+        # A violation that the referee has let pass is noise, or out of reach: nowhere to climb to.
+        scores.fitness[self.referee.review(space, parameters, scores, self.spent + _HEAD_START)] = -np.inf
         self._note_record(space, parameters, scores.fitness)
         return scores
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmacheck.evaluate.floats import margins, quadrature, search, special, values
+from lemmacheck.evaluate.floats import margins, matrices, quadrature, search, special, values
 from lemmacheck.evaluate.interpreter import MOVEMENT, Array, Interpreter, Rule, flat
 from lemmacheck.language import Node
 
@@ -26,7 +26,9 @@ np.empty(30_000_000, np.uint8)
 class Floats(Interpreter):
     """Gives an array for a quantity and a margin for a statement. Use it under `np.errstate(all="ignore")`."""
 
-    rules = MOVEMENT | values.RULES | special.RULES | margins.RULES | quadrature.RULES | search.RULES
+    rules = (
+        MOVEMENT | values.RULES | matrices.RULES | special.RULES | margins.RULES | quadrature.RULES | search.RULES
+    )
 
     by_terms = False  # whether margins are relative to the terms of each side, and not its value
     jitter: np.random.Generator | None = None  # if set, rounds every result anew, to show what is only noise

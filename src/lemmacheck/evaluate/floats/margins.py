@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lemmacheck.evaluate.floats import kernels
-from lemmacheck.evaluate.floats.values import ASYMMETRY, asymmetry, each_round, or_nan
+from lemmacheck.evaluate.floats.matrices import ASYMMETRY, asymmetry
+from lemmacheck.evaluate.floats.values import each_round, or_nan
 from lemmacheck.evaluate.interpreter import Array, Rule, flat
 from lemmacheck.language import DEFINITIONS, Node, definition, facts, sizes, walk
 from lemmacheck.language.text import UNBOUNDED

@@ -57,14 +57,15 @@ def climb(ev: Interpreter, search: Node) -> tuple[Array, Array]:
     rng, spread = np.random.default_rng(0), (1,) * ev.case_axes
     count = charts_for(x, ev.counts)[0].count
     lengths = np.geomspace(1 / 30, 10, points).reshape(points, *spread)
+    drifting = (
+        np.arange(points).reshape(points, *spread) % 2
+    )  # every other point also goes on as the last moves did
     best: Any = np.full(spread, -np.inf)
     centre, drift, step = np.zeros((count, *spread)), np.zeros((count, *spread)), np.ones(spread)
     for done in range(rounds):
         reach = lengths * (step if done >= rounds // 8 else 4.0 ** (done - 1))
         noise = rng.normal(size=(count, points, *spread)) / math.sqrt(count)
-        moves = reach * noise + drift[:, None] * rng.uniform(0, 2, (points, *spread)) * (
-            np.arange(points) % 2
-        ).reshape(points, *spread)
+        moves = reach * noise + drift[:, None] * rng.uniform(0, 2, (points, *spread)) * drifting
         trials = centre[:, None] + moves
         inner = ev.inside({}, new_axis=True)
         values = or_nan(ev.inside({x: member(inner, x, trials)}, new_axis=True), body)

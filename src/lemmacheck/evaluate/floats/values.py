@@ -8,8 +8,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from hypothesis_matrices.charts import product
-from lemmacheck.evaluate.choice import reference
 from lemmacheck.evaluate.floats import kernels
 from lemmacheck.evaluate.interpreter import (
     Array,
@@ -17,15 +15,9 @@ from lemmacheck.evaluate.interpreter import (
     Rule,
     eager,
     flat,
-    matmul,
-    matrix_power,
     subscript,
-    transpose,
 )
-from lemmacheck.language import Node, Undefined, apply, facts, sizes, walk
-
-ASYMMETRY = 1e-10  # relative to the largest entry, what rounding may explain
-_ROUNDED_ZERO = 1e-14
+from lemmacheck.language import Node, Undefined, sizes, walk
 
 
 def defined(condition: Array, value: Array) -> Array:
@@ -59,7 +51,7 @@ def _sum_of_squares(ev: Interpreter, norm: Node) -> Array:
     return kernels.dot(x, x)
 
 
-def _log(x: Array) -> Array:
+def log(x: Array) -> Array:
     return defined(x > 0, np.log(x))
 
 
@@ -102,15 +94,10 @@ def is_vectorised(loop: Node) -> bool:
     index, body = loop.args
     for part in walk(body):
         counts = part.args if part.op in ("slice", "range") else part.args[1:] if part.op == "matrix_power" else ()
-        if any(index in count.free for count in (*counts, *part.shape)) or (
-            part.op in OPAQUE and index in part.free
-        ):
+        opaque = (part,) if part.is_average or part.op == "eigvecs" else ()  # their rules want one number
+        if any(index in tree.free for tree in (*counts, *part.shape, *opaque)):
             return False
     return True
-
-
-# Operations whose rules want the index of a loop as one number.
-OPAQUE = {"prob", "expect", "var", "cov", "eigvecs"}
 
 
 def each_round(ev: Interpreter, loop: Node) -> Array:
@@ -147,63 +134,9 @@ def _index(ev: Interpreter, tree: Node) -> Array:
 def _picked(x: Array, positions: Array, axis: int) -> Array:
     """As `np.take_along_axis`, but where all cases want the same entry, as in a loop, it is copied as one row."""
     positions = positions[..., 0] if positions.shape[-1] == 1 else positions
-    places = list(np.indices(x.shape[: positions.ndim], sparse=True))
+    places: list[Array] = list(np.indices(x.shape[: positions.ndim], sparse=True))
     places[axis] = positions
     return x[tuple(places)].squeeze(axis)
-
-
-def asymmetry(A: Array) -> Array:
-    result: Array = kernels.largest(A - transpose(A))
-    return result
-
-
-def _symmetric(ev: Interpreter, tree: Node) -> Array:
-    """The first argument of a tree, where it is symmetric."""
-    A: Array = ev(tree.args[0])
-    return A if facts.is_symmetric(tree.args[0]) else defined(asymmetry(A) <= ASYMMETRY * kernels.largest(A), A)
-
-
-def _eigvecs(ev: Interpreter, tree: Node) -> Array:
-    A = _symmetric(ev, tree)
-    U = kernels.eigh(A)[1]
-
-    def leaning(owner: Node) -> Array:
-        columns = reference(owner, ev.choice, len(A)).reshape(A.shape[:2] + (1,) * ev.case_axes)
-        return np.where((U * columns).sum(0) < 0, -1.0, 1.0)
-
-    signs = leaning(tree)
-    for owner, other in reversed(ev.eigenbases):
-        if other.shape == A.shape:
-            signs = np.where(kernels.largest(A - other) <= ASYMMETRY * kernels.largest(A), leaning(owner), signs)
-    ev.eigenbases.append((tree, A))
-    return U * signs
-
-
-def _powm(ev: Interpreter, tree: Node) -> Array:
-    t = ev(tree.args[1])
-
-    def power(values: Array) -> Array:
-        # A rounded zero must not survive: its root would be far above rounding.
-        values = np.where(np.abs(values) <= _ROUNDED_ZERO * values[:1], 0.0, values)
-        return defined((values > 0) | ((values == 0) & (t >= 0)), values**t)
-
-    return kernels.spectral_function(_symmetric(ev, tree), power)
-
-
-def _expm(ev: Interpreter, tree: Node) -> Array:
-    A = ev(tree.args[0])
-    return kernels.spectral_function(A, np.exp) if facts.is_symmetric(tree.args[0]) else kernels.expm(A)
-
-
-def _svdvals(ev: Interpreter, tree: Node) -> Array:
-    A = tree.args[0]
-    return kernels.sort(np.abs(ev(apply("eigvals", A)))) if facts.is_symmetric(A) else kernels.svdvals(ev(A))
-
-
-def _opnorm(ev: Interpreter, tree: Node) -> Array:
-    if 0 in ev.shape(A := tree.args[0]):
-        raise Undefined("an index is out of range")
-    return _largest(np.abs(ev(apply("eigvals", A)))) if facts.is_symmetric(A) else kernels.opnorm(ev(A))
 
 
 def _reduction(function: Callable[[Array], Array]) -> Rule:
@@ -217,7 +150,7 @@ RULES: dict[str, Rule] = {
     "**": _power,
     "sqrt": eager(np.sqrt),
     "exp": eager(np.exp),
-    "log": eager(_log),
+    "log": eager(log),
     "sin": eager(np.sin),
     "cos": eager(np.cos),
     "arctan": eager(np.arctan),
@@ -229,7 +162,7 @@ RULES: dict[str, Rule] = {
     "natural": eager(lambda k: defined(_is_whole(k) & (k >= 0), k)),
     "factorial": eager(_factorial),
     "comb": eager(_comb),
-    "xlogy": eager(lambda x, y: x * _log(np.where((x == 0) & (y == y), 1.0, y))),
+    "xlogy": eager(lambda x, y: x * log(np.where((x == 0) & (y == y), 1.0, y))),
     "softmax": _softmax,
     "where": _where,
     "index": _index,
@@ -241,20 +174,4 @@ RULES: dict[str, Rule] = {
     "prod_over": lambda ev, t: each_round(ev, t).prod(0),
     "max_over": lambda ev, t: _largest(each_round(ev, t)),
     "stack_over": each_round,
-    "@": matmul(product),
-    "matrix_power": matrix_power(product, kernels.inv),
-    "det": eager(kernels.det),
-    "logdet": eager(kernels.logdet),
-    "inv": eager(kernels.inv),
-    "pinv": eager(kernels.pinv),
-    "proj": eager(kernels.proj),
-    "rank": eager(kernels.rank),
-    "spectral_radius": eager(kernels.spectral_radius),
-    "eigvals": lambda ev, t: kernels.eigvals(_symmetric(ev, t)),
-    "eigvecs": _eigvecs,
-    "svdvals": _svdvals,
-    "opnorm": _opnorm,
-    "expm": _expm,
-    "logm": lambda ev, t: kernels.spectral_function(_symmetric(ev, t), _log),
-    "powm": _powm,
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lemmacheck.evaluate.floats.kernels.batches import SMALL, lapack, pays
+from lemmacheck.evaluate.floats.kernels.batches import SMALL, TINY, lapack, pays
 from lemmacheck.evaluate.interpreter import Array, transpose
 
 Indices = tuple[int, ...]
@@ -48,15 +48,16 @@ def logdet(A: Array) -> Array:
 
 def inv(A: Array) -> Array:
     inverse = _by_cofactors(A) if pays(A, 3 * len(A) ** 3) else lapack(_inverse_or_nan, A)[0]
-    # This measure ignores the units of rows and columns. It is at least the size, unless a determinant overflowed.
-    condition = np.abs(transpose(inverse) * A).sum((0, 1))
-    inverse *= np.where((condition >= len(A) / 2) & (condition < _SINGULAR), 1.0, np.nan)
+    # This measure of conditioning ignores the units of rows and columns.
+    inverse *= np.where(np.abs(transpose(inverse) * A).sum((0, 1)) < _SINGULAR, 1.0, np.nan)
     return inverse
 
 
 def _by_cofactors(A: Array) -> Array:
     minors, every, inverse = Minors(A), tuple(range(len(A))), np.empty(A.shape)
-    signed = minors[every, every], -minors[every, every]
+    size = np.abs(determinant := minors[every, every])
+    determinant = np.where((size > TINY) & (size < np.inf), determinant, np.nan)  # or its digits are lost
+    signed = determinant, -determinant
     for i, j in np.ndindex(A.shape[:2]):
         np.divide(minors[_without(every, j), _without(every, i)], signed[(i + j) % 2], out=inverse[i, j])
     return inverse
