@@ -14,8 +14,6 @@ from lemmacheck.language import Node
 
 _ROUNDING = 2e-16
 _LARGEST = 10**308
-# LAPACK's error in each entry is relative to the largest entry, not to that one.
-_NORMWISE = frozenset({"eigvals", "eigvecs", "svdvals", "pinv", "proj", "expm", "logm", "powm"})
 _UNROUNDED = frozenset(MOVEMENT) - {"+", "-", "*", "cumsum", "cumprod"} | {"rank", "sign", "floor", "natural"}
 
 # glibc gives freed memory back to the system after every batch, and faulting it in again takes a fifth of the time.
@@ -46,7 +44,7 @@ class Floats(Interpreter):
     def rounded_anew(self, value: Array, tree: Node) -> Array:
         """A value with another rounding error. A small integer is taken to have none."""
         assert self.jitter is not None
-        size = flat(self, np.abs(value)).max(0, initial=0.0) if tree.op in _NORMWISE else np.abs(value)
+        size = flat(self, np.abs(value)).max(0, initial=0.0) if tree.op in matrices.NORMWISE else np.abs(value)
         exact = (value == np.round(value)) & (size < 1e6) & (value != 0)
         error = size * self.jitter.normal(0, _ROUNDING, value.shape)
         return np.where(exact | np.isinf(value), value, value + error)

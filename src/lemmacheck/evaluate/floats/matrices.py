@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -11,10 +12,12 @@ from lemmacheck.evaluate.choice import reference
 from lemmacheck.evaluate.floats import kernels
 from lemmacheck.evaluate.floats.values import defined, log
 from lemmacheck.evaluate.interpreter import Array, Interpreter, Rule, eager, matmul, matrix_power, transpose
-from lemmacheck.language import Node, Undefined, apply, facts
+from lemmacheck.language import Node, Undefined, apply, facts, walk
 
 ASYMMETRY = 1e-10  # relative to the largest entry, what rounding may explain
 _ROUNDED_ZERO = 1e-14
+# The error in each entry of these is relative to the largest entry, not to that one.
+NORMWISE = frozenset({"eigvals", "eigvecs", "svdvals", "pinv", "proj", "expm", "logm", "powm"})
 
 
 def asymmetry(A: Array) -> Array:
@@ -77,6 +80,16 @@ def _opnorm(ev: Interpreter, tree: Node) -> Array:
     return result
 
 
+@lru_cache(maxsize=256)
+def _has_normwise_error(tree: Node) -> bool:
+    return any(part.op in NORMWISE or part.op in ("sqrtm", "absm") for part in walk(tree))
+
+
+def _deciding_rank(kernel: Callable[..., Array]) -> Rule:
+    """After a factorisation, a tiny row may be all noise. The judge often cannot tell, so it must not count."""
+    return lambda ev, tree: kernel(ev(tree.args[0]), rescale=not _has_normwise_error(tree.args[0]))
+
+
 RULES: dict[str, Rule] = {
     "@": matmul(product),
     "matrix_power": matrix_power(product, kernels.inv),
@@ -84,8 +97,8 @@ RULES: dict[str, Rule] = {
     "logdet": eager(kernels.logdet),
     "inv": eager(kernels.inv),
     "pinv": eager(kernels.pinv),
-    "proj": eager(kernels.proj),
-    "rank": eager(kernels.rank),
+    "proj": _deciding_rank(kernels.proj),
+    "rank": _deciding_rank(kernels.rank),
     "spectral_radius": eager(kernels.spectral_radius),
     "eigvals": lambda ev, t: kernels.eigvals(_symmetric(ev, t)),
     "eigvecs": _eigvecs,

@@ -15,8 +15,9 @@ RANK_CUTOFF = 1e-13  # relative to the largest, a direction that is any shorter 
 _LEAST_CASES = 60
 
 
-def rank(A: Array) -> Array:
-    A = _rescaled(_rescaled(A, 0), 1)
+def rank(A: Array, *, rescale: bool = True) -> Array:
+    """With `rescale`, a row or a column counts however small it is."""
+    A = _rescaled(_rescaled(A, 0), 1) if rescale else normalised(A)[0]
     if pays(A, _LEAST_CASES):
         Q = _basis(A)
         return np.asarray(dot(Q, Q).sum(0).round())
@@ -25,8 +26,8 @@ def rank(A: Array) -> Array:
     return result
 
 
-def proj(X: Array) -> Array:
-    if pays(X := _rescaled(X, 0), _LEAST_CASES):
+def proj(X: Array, *, rescale: bool = True) -> Array:
+    if pays(X := _rescaled(X, 0) if rescale else normalised(X)[0], _LEAST_CASES):
         Q = _basis(X)
     else:
         U, s, _ = _svd(X)
