@@ -20,8 +20,8 @@ from lemmacheck.checking import Result, Settings, Verdict
 SLIPS = {
     "sign": [(r"(?<=[\w})\]|] )\+(?= )", "-"), (r"(?<=[\w})\]|=] )-(?= )", "+"), (r"(?<== )-", "")],
     "factor": [
-        (r"(?<=[=+-] )(?=[\\a-zA-Z(])", "2 "),
-        (r"(?<=[=+-] )\d+ ?(?=[\\a-zA-Z(])", ""),
+        (r"(?<=[=+-] )(?=[\\a-zA-Z(])(?!\\[lc]?dots)", "2 "),
+        (r"(?<=[=+-] )\d+ ?(?=[\\a-zA-Z(])(?!\\cdot|\\times|\\right|\\[;,\\]|\\quad|\\end|\\le|\\ge)", ""),
         (r"(?<![\w^_.])(?<![_^]\{)2(?![\d.])", "3"),
     ],
     "transpose": [(r"\^(?:T|\\top|\\T|\\mathrm\{T\})(?![a-zA-Z])|\^\{(?:T|\\top|\\T|\\mathrm\{T\})\}", " ")],

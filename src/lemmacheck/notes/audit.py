@@ -30,10 +30,12 @@ class Notes:
 def read(paths: Iterable[Path], root: Path | None = None, declarations: Path | None = None) -> Notes:
     """Read files and folders of notes. Raises `UnreadableNotes` if one of `paths` cannot be read at all."""
     notes, seen, names, audited = Notes([], [], []), set[Path](), Counter[str](), set[Path]()
+    courses: dict[Path, Course] = {}
     for path in paths:
         if declarations and path.is_dir():
             raise UnreadableNotes(f"{declarations}: declarations belong to one file, but {path} is a folder")
-        course = Course(root or course_root(path), declarations, notes.warnings, seen)
+        top = root or course_root(path)
+        course = courses.setdefault(top, Course(top, declarations, notes.warnings, seen))
         for document in course.documents(path):
             found = list(links(outline(document), course.warn))
             # Two documents may share a chapter.

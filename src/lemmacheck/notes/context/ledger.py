@@ -71,9 +71,12 @@ class Ledger:
                 continue  # The name has been given to something new.
             if (distance := _distance(source, fact, at, link)) is not None:
                 near = source.part.section == at.part.section and source.part.block in (0, at.part.block)
-                ranked.append((distance, fact if near else fact._replace(near=False)))
+                ranked.append((distance, source, fact if near else fact._replace(near=False)))
         ranked.sort(key=lambda entry: entry[0])
-        facts = list(dict.fromkeys(fact for _, fact in ranked))
+        if kind == "hypothesis":  # An earlier one about the same term is another case.
+            cases = {fact.value.args[0]: source.sentence for _, source, fact in reversed(ranked)}
+            ranked = [entry for entry in ranked if cases[entry[2].value.args[0]] == entry[1].sentence]
+        facts = list(dict.fromkeys(fact for *_, fact in ranked))
         if kind != "definition":
             return facts[: 2 * MAX_FACTS_OF_A_KIND]
         heads: dict[Node, list[Fact]] = defaultdict(list)

@@ -174,16 +174,23 @@ def _parsed(texts: tuple[str, ...], functions: frozenset[str]) -> Node:
 
 
 def _functions(sides: Iterable[Sequence[Token]], of_chance: bool) -> frozenset[str]:
-    """The letters of a section that are applied: those always followed by a bracket, or seen as in f(x)."""
-    applied, bare = set(), set()
+    """The letters of a section that are applied: those always followed by a bracket, or seen as in f(x).
+
+    One seen as in f_X(x) ends in an underscore, and a delta that always stands before a letter in a plus.
+    """
+    applied, bare = set[str](), set[str]()
     bracketed: dict[str, int] = {}
     for side in sides:
         texts = [token.text for token in side] + [""] * 3
         for at, text in enumerate(texts[:-3]):
             if (name := letter(text)) is None or texts[at - 1] in ("_", "^"):
                 continue
-            if texts[at + 1] == "(" and letter(texts[at + 2]) and texts[at + 3] in (")", ",", "|"):
+            if name in ("delta", "Delta"):
+                (applied if letter(texts[at + 1]) else bare).add(name + "+")
+            if _is_argument(texts[at + 1 : at + 4]):
                 applied.add(name)
+            elif texts[at + 1] == "_" and _is_argument(texts[at + 3 : at + 6]):
+                applied.add(name + "_")
             elif texts[at + 1] == "(":
                 bracketed[name] = bracketed.get(name, 0) + (len(name) > 1 and text.startswith("\\mathrm"))
             elif name == "E" and of_chance and letter(texts[at + 1]) and not letter(texts[at - 1]):
@@ -191,7 +198,11 @@ def _functions(sides: Iterable[Sequence[Token]], of_chance: bool) -> frozenset[s
             elif texts[at + 1] not in ("_", "'", "[") and len(side) > 1:
                 bare.add(name)
     words = {name for name, is_word in bracketed.items() if is_word or name == "E"}
-    return frozenset(applied | (_USUAL_FUNCTIONS | words) - bare)
+    return frozenset(applied - (bare & {"delta+", "Delta+"}) | (_USUAL_FUNCTIONS | words) - bare)
+
+
+def _is_argument(texts: list[str]) -> bool:
+    return len(texts) == 3 and texts[0] == "(" and letter(texts[1]) is not None and texts[2] in (")", ",", "|")
 
 
 def bold_symbols(statement: Statement) -> Iterator[tuple[str, bool]]:

@@ -105,6 +105,8 @@ def _is_equation(statement: Statement) -> bool:
 
 def _says_more(premise: Node, link: Node) -> bool:
     """Whether a premise is not the link itself, and does not merely name something that the link leaves out."""
+    if premise.args[0].is_atom and notation.is_number(premise.args[1]):
+        return False  # a special case, which holds only in its own sentence
     lone = (
         side
         for side in premise.args

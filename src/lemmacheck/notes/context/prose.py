@@ -39,7 +39,8 @@ _TOPICS = {
     "symmetry": r"symmetr|covariance|definite|\bpsd\b|\bspd\b|hessian|\bgram\b|kernel|hermit|adjoint|laplacian",
     "matrices": r"\bmatri(?:x|ces)\b",
     "commuting": r"\bcommut",
-    "other algebra": r"\bmodulo\b|finite field|boolean|complex (?:number|conj)|imaginary",
+    "other algebra": r"\bmodulo\b|finite field|boolean",
+    "complex": r"complex (?:number|conj)|imaginary",
 }
 INDEPENDENCE = re.compile(r"(?<!linearly )independen|uncorrelated|\bi\.?i\.?d", re.IGNORECASE)
 _LIST = r"§\d+(?:(?:,? and |, ?)§\d+)*"
@@ -69,17 +70,21 @@ _CUES = re.compile(
     r"|\b(?:for|with|given)(?: all| any| some| each| every)?(?=[ ,§]*$))"
     rf"|(?P<asserted>{_CONCLUDES})"
 )
-_CONDITIONS = (
-    r"iff?|when|whenever|assum\w+|suppos\w+|such that|s\.t\.|subject to|provided|satisf\w+|solv\w+|set|setting"
-    r"|unless|until|requir\w+|condition|constraint|want|need"
+_CONDITIONS = r"if|(?<!§ )iff|when|whenever|unless|until|subject to|s\.t\.|solv\w+"
+_CHOICES = (
+    r"let|letting|set|setting|assum\w+|suppos\w+|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*"
+    r"|consider|instead|now"
 )
-_CHOICES = r"let|letting|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*|consider|instead|now"
 _NEGATION = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b|\bwould\b|\bmight\b"
-# Words after which a line may be false on purpose, or true only roughly.
+# Words near which any step of a calculation may be false on purpose, or true only roughly.
+_WARNING = re.compile(
+    r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in|naive|fallac|paradox|approximat"
+    r"|\bup to\b|\bmod\b|\bignor|\bdrop|\bneglect|\babsorb|\bomit|\babuse"
+)
+# Words that deny or question a single relation.
 _DENIAL = re.compile(
-    r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in|whether|\?|contradict|naive|disprove|approximat"
-    r"|\bup to\b|\bmod\b|\bignor|\bdrop|\bneglect|\babsorb|\bomit|\babuse|rescal|redefin"
-    rf"|(?:{_NEGATION})[^§@]{{0,60}}@|@[^§]{{0,24}}(?:{_NEGATION})"
+    r"whether|\?|contradict|disprove|rescal|redefin"
+    rf"|(?:{_NEGATION})[^§@]{{0,60}}@|@ (?:, which )?(?:\w+ ){{0,3}}\w*(?:{_NEGATION})"
 )
 # Words after which a line may hold only sometimes.
 _DOUBT = re.compile(
@@ -108,7 +113,8 @@ def role(statement: Statement) -> Role:
 
 def is_denied(statement: Statement) -> bool:
     """Whether the prose may mean that a statement is false. It is then checked, but never accused."""
-    return statement.kind == "exercise" or bool(_DENIAL.search(_around(statement)))
+    patterns = [_WARNING, _DENIAL] if len(statement.sides) < 4 else [_WARNING]
+    return statement.kind == "exercise" or any(pattern.search(_around(statement)) for pattern in patterns)
 
 
 def is_posited(statement: Statement) -> bool:

@@ -166,7 +166,8 @@ class Parser(Cursor):
             return special
         listed = len(arguments) > 1 or first.op in ("given", "rel", "and", "opaque")
         lone = (first.is_atom or first.op == "num") and self.peek() not in ("^", "'", "_") and head.op != "pow"
-        usual = named.stem in self.functions and named.stem not in first.symbols()
+        spellings = {named.stem, named.stem + "_" * (named.op == "sub")}
+        usual = not spellings.isdisjoint(self.functions) and named.stem not in first.symbols()
         if listed or named.stem in known.ORDERS or (opener == "(" and (lone or usual)):
             return make("apply", head, *arguments)
         self.position = start
@@ -195,7 +196,7 @@ class Parser(Cursor):
     def subscripted(self, base: Node, script: list[str]) -> Node:
         if base.op in ("norm", "bars"):
             return Node("norm", base.args, re.sub(r"\\math..|\\ell_?|[\\{}]", "", "".join(script)))
-        words = [re.sub(r"\\math..|\W", "", text) for text in script]
+        words = [re.sub(r"\\\w+\{|\W", "", text) for text in script]
         is_label = all(word.isalpha() for word in words) and any(
             len(w) > 2 or w.isupper() for w in words if w != "ell"
         )
@@ -245,6 +246,9 @@ class Parser(Cursor):
             return self.matrix(text)
         if node := operators.operator(self, text):
             return node
+        if f"{letter(text)}+" in self.functions and (name := letter(self.peek())):
+            self.take()
+            return sym(f"{name}_{letter(text)}")  # a change in that symbol
         if name := letter(text):
             return num(0) if name == "0" else sym(name)
         if text in _CONSTANTS:

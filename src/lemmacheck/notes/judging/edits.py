@@ -33,7 +33,7 @@ def edits(link: Node, *, left_first: bool = False) -> list[Edit]:
             changed, key=lambda edit: ((edit.link.args[0] == link.args[0]) == left_first, _KINDS.index(edit.what))
         )
     numbers = [node for node in dict.fromkeys([*left, *right]) if node.op == "num" and node not in (ZERO, ONE)]
-    found += (Edit(*change) for change in _inside(link, copied, numbers[:3]))
+    found += (Edit(*change) for change in _inside(link, copied, [*numbers[:3], num(4)]))
     return list(dict.fromkeys(found))
 
 

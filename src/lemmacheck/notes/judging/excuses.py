@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from lemmacheck.checking import Verdict
 from lemmacheck.notes.context.facts import Fact, trait
 from lemmacheck.notes.context.notation import EQUALS, FLIPPED
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, call, joined, make, relation
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
-from lemmacheck.notes.judging.slips import borne_out
+from lemmacheck.notes.judging.slips import Slip, borne_out
 from lemmacheck.notes.lowering.claims import Lowered
 from lemmacheck.notes.lowering.reading import Variable
 
@@ -21,20 +20,21 @@ MAX_GUESSES = 24
 _CUSTOMARY = {"projector": "PHM", "orthogonal": "QUVOR", "diagonal": "DLS"}
 
 
-def excuse(question: Question, attempt: Attempt, screen: Screen, slip: str | None = None) -> str | None:
+def excuse(question: Question, attempt: Attempt, screen: Screen, slip: Slip | None = None) -> str | None:
     """A declaration under which the link holds. With a suspected `slip`, only one that could pass for it."""
     known = [variable for variable in attempt.lowered.variables if not variable.opaque]
     guesses = [*_of_numbers(question, known), *_of_matrices(question, known, slip), *_of_estimates(known)]
     guesses += [] if slip else _of_rest(known)
     for facts in islice(filter(None, guesses), MAX_GUESSES):
-        lowered = attempt.applied_to(question.link, replace(question, scope=question.scope.adding(*facts)))
+        told = attempt._replace(bare=attempt.bare and facts[0].kind != "definition")
+        lowered = told.applied_to(question.link, replace(question, scope=question.scope.adding(*facts)))
         if lowered and screen.holds(lowered) and (added := _added(attempt, lowered)):
             return added
     return None
 
 
 def earlier_equation(question: Question, attempt: Attempt, screen: Screen) -> str | None:
-    """An equation of the notes under which the link holds, as a declaration. A premise need only cast doubt."""
+    """An equation of the notes under which the link holds, as a declaration."""
     variables = attempt.lowered.proposition.variables
     for equation in dict.fromkeys([*question.premises, *question.equations]):
         premise = joined("and", list(dict.fromkeys([attempt.premise or equation, equation])))
@@ -43,10 +43,9 @@ def earlier_equation(question: Question, attempt: Attempt, screen: Screen) -> st
         # With a variable of its own, an equation says nothing of the others.
         if lowered is None or len(lowered.proposition.variables) > len(variables) or screen(lowered) is False:
             continue
-        verdict = screen.verdict(lowered)
-        if equation in question.premises and verdict != Verdict.REFUTED:
-            return _added(attempt, lowered)
-        if verdict.holds and borne_out(question.link, question, bound, screen):
+        # An equation from far back that only makes both sides vanish is more likely about something else.
+        is_apt = equation in question.premises or borne_out(question.link, question, bound, screen)
+        if is_apt and screen.confirms(lowered):
             return _added(attempt, lowered)
     return None
 
@@ -69,17 +68,27 @@ def _of_numbers(question: Question, variables: list[Variable]) -> Iterator[list[
         yield bounded(">", ONE)
 
 
-def _of_matrices(question: Question, variables: list[Variable], slip: str | None) -> Iterator[list[Fact]]:
+def _of_matrices(question: Question, variables: list[Variable], slip: Slip | None) -> Iterator[list[Fact]]:
     matrices = [v for v in variables if v.value.rank == 2 and not {"scale", "pd", "rooted"}.intersection(v.traits)]
+    matrices = [v for v in matrices if not (slip and _is_oblong(v, question.link, slip.repair))]
     # Authors do not transpose a matrix that they know to be symmetric, except where they use that fact.
     is_open = slip is None or "symmetry" in question.scope.topics
     plain = [v.atom for v in matrices if v.atom.stem != "X" and (is_open or "transposed" not in v.traits)]
     yield from ([trait(atom, "symmetric")] for atom in plain)
     yield from ([trait(atom, word) for atom in plain] for word in ("symmetric", "pd"))
-    for word, names in _CUSTOMARY.items() if slip not in ("a sign", "a number", "a factor", "a fraction") else ():
-        is_open = slip is None or (slip == "a power" and word != "diagonal")
+    if slip and slip.what in ("a sign", "a number", "a factor", "a fraction"):
+        return
+    for word, names in _CUSTOMARY.items():
+        is_open = slip is None or (slip.what == "a power" and word != "diagonal")
         yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
         yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
+
+
+def _is_oblong(matrix: Variable, link: Node, repair: Lowered) -> bool:
+    """Whether the link transposes a matrix that only its slip makes square."""
+    shapes = [tree.shape for tree in repair.proposition.variables if tree.data == matrix.value.text]
+    is_transposed = any(part.op in ("T", "prime") and part.args[0] == matrix.atom for part in link.walk())
+    return is_transposed and any(rows is not cols for rows, cols in shapes)
 
 
 def _of_estimates(variables: list[Variable]) -> Iterator[list[Fact]]:

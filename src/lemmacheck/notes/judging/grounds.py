@@ -12,6 +12,7 @@ from lemmacheck.notes.judging import slips
 from lemmacheck.notes.judging.excuses import earlier_equation, excuse
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
+from lemmacheck.notes.judging.slips import Slip
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_DETOUR = 5  # steps of a chain
@@ -24,40 +25,38 @@ class Grounds(NamedTuple):
     excuse: str | None = None  # a declaration that would explain the line just as well
 
 
-def grounds(question: Question, failed: list[Attempt], screen: Screen) -> Grounds | None:
-    """A reason to trust one of the `failed` readings."""
-    failed = sorted((a for a in failed if _is_trusted(question, a.lowered)), key=lambda a: not a.likeliest)
+def grounds(question: Question, failed: list[Attempt], screen: Screen, *, is_settled: bool) -> Grounds | None:
+    """A reason to trust one of the `failed` readings. `is_settled` says that each likely one could be evaluated."""
     fullest = next((a for a in reversed(failed) if a.likeliest and a.premise is None), None)
-    if fullest is None or question.is_unclaimed:
+    if fullest is None or question.is_unclaimed or not (is_settled or question.link.text in EQUALS):
         return None
-    if _may_mean_more(question.link) and not fullest.lowered.is_declared:
+    # What the notes speak of may change the rules of algebra, unless every symbol is declared.
+    topics = set() if fullest.lowered.is_declared else set(question.scope.topics)
+    if "other algebra" in topics or (_may_mean_more(question.link) and not fullest.lowered.is_declared):
         return None
-    accounted = _accounted_for(question, fullest.lowered)
-    if "other algebra" in question.scope.topics and not fullest.lowered.is_declared:
-        return None
-    if slip := slips.find(question, failed, screen):
-        reason = f"changing {slip.what} makes it true"
-        return Grounds(
-            slip.attempt,
-            reason,
-            slip.repair,
-            None if accounted else _excused(question, slip.attempt, slip.what, screen.seed),
-        )
-    if fullest.lowered.choices.is_forced or (
-        "commuting" in question.scope.topics and not fullest.lowered.is_declared
-    ):
-        return None
+    trusted = [attempt for attempt in failed if _is_trusted(question, attempt.lowered)]
+    is_plain = (
+        fullest in trusted and not fullest.lowered.choices.is_forced and not topics & {"commuting", "complex"}
+    )
+    is_plain &= is_settled
+    accounted = is_plain and _accounted_for(question, fullest.lowered)
+    is_detour = is_plain and _is_detour(
+        question, fullest, screen
+    )  # before the search for a slip uses up the budget
+    if slip := slips.find(question, trusted, screen):
+        defence = None if accounted else _defence(question, slip, screen.seed)
+        return Grounds(slip.attempt, f"changing {slip.what} makes it true", slip.repair, defence)
     if accounted:
         return Grounds(fullest, accounted)
-    if _is_detour(question, fullest, screen):
-        reason = "the chain is true without this step"
-        return Grounds(fullest, reason, excuse=_excused(question, fullest, "a detour", screen.seed))
+    if is_detour:
+        defence = _defence(question, Slip(fullest, "a detour", fullest.lowered), screen.seed)
+        return Grounds(fullest, "the chain is true without this step", excuse=defence)
     return None
 
 
-def _excused(question: Question, attempt: Attempt, slip: str, seed: int) -> str | None:
-    screen = Screen(seed)  # The defence has a budget of its own.
-    return excuse(question, attempt, screen, slip) or earlier_equation(question, attempt, screen)
+def _defence(question: Question, slip: Slip, seed: int) -> str | None:
+    screen = Screen(seed)  # It has a budget of its own.
+    return excuse(question, slip.attempt, screen, slip) or earlier_equation(question, slip.attempt, screen)
 
 
 def _may_mean_more(link: Node) -> bool:

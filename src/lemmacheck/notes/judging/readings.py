@@ -41,17 +41,17 @@ class Attempt(NamedTuple):
         return None
 
 
-def attempts(question: Question, misfits: list[Misfit]) -> Iterator[Attempt]:
+def attempts(question: Question, misfits: list[Misfit], tries: int = MAX_ATTEMPTS) -> Iterator[Attempt]:
     """Each distinct reading. Where there is none, `misfits` says why."""
     seen: dict[str, Attempt] = {}
     firsts: list[Attempt] = []
-    for attempt in chain(likeliest(question, misfits), _alternatives(question, firsts)):
+    for attempt in chain(_likeliest(question, misfits, tries), _alternatives(question, firsts)):
         if seen.setdefault(attempt.lowered.text, attempt) is attempt:
             firsts += [attempt] * (attempt.likeliest and attempt.premise is None)
             yield attempt
 
 
-def likeliest(question: Question, misfits: list[Misfit], tries: int = MAX_ATTEMPTS) -> Iterator[Attempt]:
+def _likeliest(question: Question, misfits: list[Misfit], tries: int) -> Iterator[Attempt]:
     """The likeliest reading without the context and with it, on its own and then after each premise."""
     is_read = False
     for premise in (None, *(question.premises if question.role != "assumed" else ())):

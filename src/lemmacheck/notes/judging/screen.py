@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmacheck.checking import Claim, Settings, Verdict, check
+from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.checking.pipeline import meaning_of
 from lemmacheck.evaluate import Array, Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
@@ -19,6 +19,13 @@ _FEWEST = 10  # cases
 _FAILURES = 3  # counterexamples at which a repair is tried
 _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only by accident.
 _PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
+
+
+def enough_cases(lowered: Lowered) -> int:
+    """A false equation fails almost everywhere, while an inequality may fail only in a corner."""
+    cases = 300 if lowered.proposition.goal.op in ("==", "and") else 3000
+    is_dear = any(tree.op in ("series_over", "integral_over") for tree in lowered.proposition.nodes)
+    return cases // 10 if is_dear else cases
 
 
 class Screen:
@@ -45,12 +52,9 @@ class Screen:
         """Whether it holds in a fuller check, and not merely by being undefined where `failing` fails."""
         if failing and self._is_undefined_at_a_failure(repair, failing):
             return False
-        return self.verdict(repair).holds
-
-    def verdict(self, lowered: Lowered) -> Verdict:
-        """Of a fuller check, from another seed."""
-        claim = Claim(text=lowered.text, proposition=lowered.proposition)
-        return check(claim, Settings(cases=1000, seed=self.seed + 1, prove=False, shrink=False)).verdict
+        claim, cases = Claim(text=repair.text, proposition=repair.proposition), enough_cases(repair)
+        cases *= 3 if repair.proposition.hypotheses else 1
+        return check(claim, Settings(cases=cases, seed=self.seed + 1, prove=False, shrink=False)).verdict.holds
 
     def _is_undefined_at_a_failure(self, repair: Lowered, failing: Lowered) -> bool:
         meanings = [meaning_of(reading.proposition, self.seed) for reading in (repair, failing)]

@@ -4,24 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
-from lemmacheck.notes.context.facts import atoms
+from lemmacheck.notes.context.facts import SIZES, atoms
 from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, identifier, make, relation
 from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, edits
-from lemmacheck.notes.judging.readings import Attempt, likeliest
+from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.claims import Lowered
 
-MAX_READINGS = 3
+MAX_READINGS = 4
+MAX_TRANSPOSED = 5  # readings of each line that a transpose gives
 MAX_EDITS = 300  # over those readings
 
 # In nodes. The shorter a line, the more easily does some change make it true by chance.
 _SHORTEST = 6
-_SHORTEST_NAMED = 12  # where one side is a name
+_SHORTEST_UNSURE = 12  # where it may be a condition, or give a name a new meaning
 _SHORTEST_COPIED = 20  # where the change only makes the two sides the same
+_SHORTEST_VARIED = 30  # where it only gives back the definition of a name
 
 
 class Slip(NamedTuple):
@@ -42,7 +45,7 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
             repair = borne_out(link, question, attempt, screen)
             if (
                 repair
-                and _is_telling(question, attempt.lowered, repair)
+                and _symbols(repair) == _symbols(attempt.lowered)
                 and screen.confirms(repair, attempt.lowered)
             ):
                 return Slip(attempt, what, repair)
@@ -50,10 +53,13 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
 
 
 def transposed(question: Question, screen: Screen) -> Iterator[Lowered]:
-    """The likeliest readings of a link with one transpose more or less."""
+    """The first readings of a link with one transpose more or less."""
     for what, link in edits(question.link):
         if what == TRANSPOSE and link.args[0] != link.args[1] and screen.has_time:
-            yield from (attempt.lowered for attempt in likeliest(replace(question, link=link), [], tries=3))
+            yield from (
+                attempt.lowered
+                for attempt in islice(attempts(replace(question, link=link), [], tries=4), MAX_TRANSPOSED)
+            )
 
 
 def borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) -> Lowered | None:
@@ -81,8 +87,10 @@ def _doubled(link: Node) -> Iterator[Node]:
 
 def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     link, lowered = question.link, attempt.lowered
-    if link.size() < _SHORTEST or link.text == "\\ne" or lowered.is_free:
+    if link.size() < _shortest(question, lowered) or link.text == "\\ne" or lowered.is_free:
         return False
+    if not attempt.likeliest and any(kind == "size" for kind, _ in lowered.choices.answers):
+        return False  # Much is true by accident where two sizes are the same.
     if not lowered.variables and lowered.defined:
         return False  # Names for numbers change from one example to the next.
     if any(is_head(side) and not other.symbols() for side, other in (link.args, link.args[::-1])):
@@ -94,18 +102,28 @@ def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
         if any(is_head(side) and side in attempt.premise.args for side in link.args):
             return False  # That is a definition, which another reading uses as such.
         own, earlier = link.symbols(), attempt.premise.symbols()
-        return question.follows and len(own & earlier) >= max(2, 0.6 * len(own | earlier))
+        return question.follows and len(own & earlier) >= max(2, 0.6 * len(own | earlier) * bool(own - earlier))
     return _may_cancel(lowered) if is_equation else _is_whole_bound(question, lowered)
+
+
+def _shortest(question: Question, lowered: Lowered) -> int:
+    link = question.link
+    heads = [side for side in link.args if side in lowered.defined and is_head(side)]
+    definitions = [fact for head in heads for fact in question.scope.about("definition", head)]
+    if any(_is_variant(relation("=", fact.subject, fact.value), link) for fact in definitions):
+        return _SHORTEST_VARIED  # A name is often given again to something similar.
+    is_sure = question.role == "asserted" and question.follows and len(definitions) == len(heads)
+    return _SHORTEST_UNSURE if question.role == "assumed" or (heads and not is_sure) else _SHORTEST
+
+
+def _is_variant(one: Node, other: Node) -> bool:
+    pairs = ((one, other), (other, one)) if abs(one.size() - other.size()) < 5 else ()
+    return any(set(edit.link.args) == set(target.args) for source, target in pairs for edit in edits(source))
 
 
 def _is_whole_bound(question: Question, lowered: Lowered) -> bool:
     """Whether nothing suggests that an inequality rests on more than its reading says."""
-    if (
-        question.role != "asserted"
-        or question.remark
-        or lowered.opaque
-        or not lowered.left == lowered.right != set()
-    ):
+    if question.role != "asserted" or question.remark or not lowered.left == lowered.right != set():
         return False
     own = {variable.atom.stem for variable in lowered.variables}
     if {"b", "c"} & {name.lower() for name in own} == {"c"}:
@@ -123,7 +141,9 @@ def _may_cancel(lowered: Lowered) -> bool:
         for word in re.findall(r"\w+", body if is_definition else line) if ": " not in line else ():
             uses[word] += uses[name] if is_definition else 1
     fewer, more = sorted((lowered.left, lowered.right), key=len)
-    is_dropped = bool(lowered.proposition.randoms) or "grad" in uses  # as a constant is from a variance
+    is_dropped = bool(lowered.proposition.randoms) or bool(
+        {"grad", "zeros"} & uses.keys()
+    )  # as b is from var(x + b)
     return fewer <= more and sum(uses[name] < 2 for name in more - fewer) <= is_dropped
 
 
@@ -131,41 +151,33 @@ def _plausible(question: Question, attempt: Attempt, screen: Screen) -> Iterator
     link, lowered, skipped = question.link, attempt.lowered, set[str]()
     if bool(lowered.left) != bool(lowered.right) and link.size() < _SHORTEST_COPIED:
         skipped |= {"a power", "a number"}  # It may be a condition, such as x^2 - x = 0.
-    if not lowered.has_arrays or lowered.choices.is_forced:
+    if not lowered.has_arrays or lowered.choices.is_forced or "complex" in question.scope.topics:
         skipped |= {TRANSPOSE, ORDER}
     if "commuting" in question.scope.topics:
         skipped.add(ORDER)
-    is_vouched_for = _is_vouched_for(question, attempt, screen)
-    for edit in edits(link, left_first=question.step > 0 and not is_vouched_for):
+    # The side before the left one may vouch for it, or else for the right one.
+    is_left_sound, is_right_sound = (_follows_on(question, attempt, side, screen) for side in link.args)
+    for edit in edits(link, left_first=is_right_sound):
         left, right = edit.link.args
         is_copy = left == right and link.size() <= _SHORTEST_COPIED  # A' = A is a condition, and no slip.
-        if edit.what in skipped or is_copy or (attempt.premise and {left, right} == set(attempt.premise.args)):
-            continue
-        if left == link.args[0] or not is_vouched_for:
+        is_copy |= attempt.premise is not None and {left, right} == set(attempt.premise.args)
+        if edit.what not in skipped and not is_copy and (left == link.args[0] or not is_left_sound):
             yield edit
 
 
-def _is_vouched_for(question: Question, attempt: Attempt, screen: Screen) -> bool:
-    """Whether the step that leads to the left side holds, so that the slip is not there."""
+def _follows_on(question: Question, attempt: Attempt, side: Node, screen: Screen) -> bool:
+    """Whether `side` equals the one that stands before the link in its chain."""
     if question.step == 0:
         return False
-    before = relation("=", *question.sides[question.step - 1 : question.step + 1])
-    return any(screen.holds(attempt._replace(bare=bare).applied_to(before, question)) for bare in (True, False))
-
-
-def _is_telling(question: Question, failing: Lowered, repair: Lowered) -> bool:
-    """Whether a repair speaks of the same things, and says more than that a name was given to something similar."""
-    if _symbols(repair) != _symbols(failing):
-        return False
-    heads = [side for side in question.link.args if side in failing.defined and is_head(side)]
-    is_restated = len(set(repair.proposition.plain.goal.args)) == 1
-    is_reused = question.role != "asserted" or any(len(question.scope.about("definition", h)) > 1 for h in heads)
-    if not heads or (question.follows and not is_reused and not is_restated):
-        return True
-    return question.link.size() >= (_SHORTEST_COPIED if is_restated and is_reused else _SHORTEST_NAMED)
+    step = relation("=", question.sides[question.step - 1], side)
+    return any(screen.holds(attempt._replace(bare=bare).applied_to(step, question)) for bare in (True, False))
 
 
 def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:
     """The variables of a reading with their ranks, and the symbols that it takes as defined."""
-    variables = {(v.value.text, v.value.rank) for v in lowered.variables if "count" not in v.traits}
+    variables = {
+        (v.value.text, v.value.rank)
+        for v in lowered.variables
+        if "count" not in v.traits and v.value.text not in SIZES
+    }
     return {*variables, *((identifier(head), None) for head in lowered.defined if head.is_atom)}

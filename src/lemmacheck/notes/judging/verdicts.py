@@ -13,8 +13,8 @@ from lemmacheck.notes.judging import slips
 from lemmacheck.notes.judging.excuses import excuse
 from lemmacheck.notes.judging.grounds import grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
-from lemmacheck.notes.judging.screen import Screen
-from lemmacheck.notes.lowering.choices import Misfit
+from lemmacheck.notes.judging.screen import Screen, enough_cases
+from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
 
 
@@ -40,12 +40,16 @@ def judge(question: Question, settings: Settings) -> Result:
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
-    found = grounds(question, failed, screen) if is_settled else None
+    found = grounds(question, failed, screen, is_settled=is_settled)
     if found and found.excuse:
         doubt = f"It fails as read, and {found.reason}; but this may be meant: `lemmacheck: {found.excuse}`"
         return _result(Verdict.INCONCLUSIVE, doubt, found.attempt.lowered)
     if found:
-        charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.", found.attempt.lowered)
+        lowered = found.attempt.lowered
+        caveat = " The slip may lie in an earlier line that it rests on." * bool(
+            found.attempt.premise or lowered.defined
+        )
+        charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.{caveat}", lowered)
         result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
         if result.verdict == Verdict.REFUTED:
             return result
@@ -68,12 +72,9 @@ def _is_newly_named(question: Question) -> bool:
 
 
 def _budget(lowered: Lowered, settings: Settings) -> Settings:
-    """A false equation fails almost everywhere, while an inequality may fail only in a corner."""
     if settings.cases or settings.seconds:
         return settings
-    cases = 300 if lowered.proposition.goal.op in ("==", "and") else 3000
-    is_dear = any(tree.op in ("series_over", "integral_over") for tree in lowered.proposition.nodes)
-    return replace(settings, cases=cases // 10 if is_dear else cases)
+    return replace(settings, cases=enough_cases(lowered))
 
 
 def witnessed(charge: Result, settings: Settings) -> Result:
@@ -86,7 +87,7 @@ def _caveats(attempt: Attempt) -> Iterator[str]:
     if attempt.premise is not None:
         yield "It was checked as following from an earlier line, which is taken on trust here."
     if attempt.lowered.peeled:
-        yield "Both sides apply the same sum, integral or limit, so what stands under it was compared."
+        yield "Both sides apply the same function, sum, integral or limit, so what stands under it was compared."
 
 
 def _claim(lowered: Lowered) -> Claim:
@@ -139,14 +140,14 @@ def _introduces(question: Question) -> str | None:
 
 def _untransposed(question: Question, misfit: Misfit, screen: Screen) -> Result | None:
     """Shapes that do not fit are the author's error if one transpose gives a true line."""
-    if "fit" not in str(misfit) or question.is_unclaimed or question.link.size() <= 8:
+    if not isinstance(misfit, ShapeMisfit) or question.is_unclaimed or question.link.size() < 7:
         return None
     if not question.premises and _is_newly_named(question):
         return None
     for repair in slips.transposed(question, screen):
         if repair.is_declared and question.role == "asserted":
             return _result(Verdict.ILL_FORMED, f"With the declared shapes, {misfit}; a transpose seems missing.")
-        is_telling = repair.left & repair.right and not repair.choices.is_forced
+        is_telling = repair.left & repair.right or repair.proposition.hypotheses
         if is_telling and screen.holds(repair) and screen.confirms(repair):
             result = _result(Verdict.ILL_FORMED, f"As written {misfit}; changing a transpose makes it true.")
             return replace(result, repairs=(repair.text,))

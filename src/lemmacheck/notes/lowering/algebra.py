@@ -25,7 +25,7 @@ def _either(reading: Reading, node: Node, rank: int | None) -> Value:
     try:
         return reading.lower(reading.choices.pick(choice, node.args), rank).blaming(choice)
     except Misfit as error:
-        raise Misfit(str(error), {*error.blamed, choice}) from None
+        raise error.blaming(choice) from None
 
 
 @rule("neg")

@@ -18,6 +18,13 @@ class Misfit(Exception):
         super().__init__(reason)
         self.blamed = frozenset(blamed)
 
+    def blaming(self, key: Key) -> "Misfit":
+        return type(self)(str(self), {*self.blamed, key})
+
+
+class ShapeMisfit(Misfit):
+    """The shapes are at fault."""
+
 
 class Choices:
     """Answers each question with its first option, unless `answers` says otherwise, and records what was asked."""

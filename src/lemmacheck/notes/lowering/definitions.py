@@ -30,7 +30,7 @@ def meaning(reading: Reading, node: Node, rank: int | None) -> Value | None:
     try:
         value = reading.lower(body, rank).blaming(choice)
     except Misfit as error:
-        raise Misfit(str(error), {*error.blamed, choice}) from None
+        raise error.blaming(choice) from None
     finally:
         reading.expanding.pop()
     reading.expanded.add(node)

@@ -23,6 +23,9 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
         if left.args[0] != right.args[0] or len(left.args) != len(right.args):
             raise Misfit("it states a law")
         left, right, link = make("tuple", *left.args[1:]), make("tuple", *right.args[1:]), link._replace(text="=")
+    if _has_one_function(reading, link) and reading.choices.pick(("peel", left.args[0]), [True, False]):
+        pairs = [(a, b) for a, b in zip(left.args[1:], right.args[1:], strict=True) if a != b]
+        return reading.lower(joined("and", [relation("=", a, b) for a, b in pairs])).text, True
     if left.op == right.op == "tuple" and len(left.args) == len(right.args) and link.text == "=":
         pairs = list(zip(left.args, right.args, strict=True))
         differing = [(a, b) for a, b in pairs if a != b] or pairs
@@ -42,6 +45,15 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
         error = reading.lower(make("add", left, make("neg", right)), 0)
         return f"abs({error.at(Binding.SUM)}) <= 1e-{len(_unsigned(rounded).text.partition('.')[2])}", False
     return reading.lower(link).text, False
+
+
+def _has_one_function(reading: Reading, link: Node) -> bool:
+    """Whether both sides apply one unknown function to formulas, which then only have to be equal."""
+    left, right = link.args
+    if link.text != "=" or {left.op, right.op} != {"apply"} or left == right or len(left.args) != len(right.args):
+        return False
+    is_unknown = left.args[0] == right.args[0] and (reading.bare or not reading.scope.about("definition", left))
+    return is_unknown and not any(part.op in ("given", "rel") for part in (*left.args, *right.args))
 
 
 def _differentiated(link: Node) -> Node | None:

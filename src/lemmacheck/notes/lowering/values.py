@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from lemmacheck.notes.lowering.choices import Key, Misfit
+from lemmacheck.notes.lowering.choices import Key, Misfit, ShapeMisfit
 
 Size = int | None  # a key of `Sizes`; None is an axis of length one, which claim text leaves out
 
@@ -53,7 +53,7 @@ class Value(NamedTuple):
 
 
 def misfit(reason: str, *values: Value) -> Misfit:
-    return Misfit(reason, (key for value in values for key in value.blame))
+    return ShapeMisfit(reason, (key for value in values for key in value.blame))
 
 
 def scalar(value: Value, what: str) -> Value:
@@ -105,7 +105,7 @@ class Sizes:
         a, b = self.find(a), self.find(b)
         if a != b and a in self.names and b in self.names:
             blame = misfit("", *values).blamed | self.blame[a] | self.blame[b]
-            raise Misfit(f"the sizes {self.names[a]} and {self.names[b]} do not fit", blame)
+            raise ShapeMisfit(f"the sizes {self.names[a]} and {self.names[b]} do not fit", blame)
         first, second = (next((parts for total, parts in self.sums if self.find(total) == s), []) for s in (a, b))
         kept, merged = (a, b) if a in self.names else (b, a)
         self.parent[merged] = kept
