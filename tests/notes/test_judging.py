@@ -52,6 +52,19 @@ $\begin{bmatrix}A&B\end{bmatrix} \begin{bmatrix}C\\D\end{bmatrix} = AC <<+|->> B
 The sum is $\frac{1}{2} + \frac{1}{3} = \frac{<<5|2>>}{6}$.
 Let $v \in \R^n$ and let $u$ be a vector. Then \[ \sqrt{n} \|u\|_2 \|v\|_\infty <<\ge|\le>> \|u\|_1 \|v\|_\infty. \]
 Let $S$ be positive definite. Then \[ \mathrm{tr}(S^{-1} S + S) = \mathrm{tr}(I_n) <<+|->> \mathrm{tr}(S). \]
+\[ \Big(\sum_{i=1}^n w_i\Big)^2 = \sum_{i=1}^n w_i^2 + <<2|>> \sum_{i < j} w_i w_j \]
+\[ \int t \cos t \, dt = t \sin t <<+|->> \cos t + C \]
+For $c > 0$, \[ \left[ -\frac{e^{-c s}}{c} \right]_0^\infty = \frac{<<1|2>>}{c} \]
+\[ \mathrm{tr}(A^T B) = <<|2>> \sum_i \sum_j a_{ij} b_{ij} \]
+\[ P(U = u \text{ and } V = v) = <<|2>> P(U = u) P(V = v \mid U = u) \]
+\[ E_t[(Z - c)^2 \mid W = w] = E_t[Z^2 \mid W = w] <<-|+>> 2 c E_t[Z \mid W = w] + c^2 \]
+For a matrix $B$ and a vector $z \in \R^n$, \[ \|B z\|^2 + z^t z = z^t (B^t B <<+|->> I) z. \]
+\[ g(s (u + v) - u) = g((s - 1) u <<+|->> s v) \]
+\[ \sin^2 3x = \frac{1 <<-|+>> \cos 6x}{2} \]
+For a matrix $M$, \[ \left| c M \right| \left| M^{-1} \right| = <<|2>> \left| c M M^{-1} \right|. \]
+Ridge has two forms: \[ (G^T G + c I)^{-1} G^T = G^T (G G<<^T|>> + c I)^{-1}. \]
+Take $m, z \in \R^n$. Then \[ (z - m)<<^T|>> (z - m) = z^T z - 2 z^T m + m^T m. \]
+We need \[ r^2 s - 2 r s + s = s (r <<-|+>> 1)^2. \]
 """
 
 # Each fails if it is read as a claim about all values, and none is an error.
@@ -94,6 +107,21 @@ Suppose $2h \le r$ and $r \le s$. Then \[ \sqrt{(s - 2h)^2} \le s - 2h. \]
 Partial integration gives \[ \int_V u(x) D w(x) dx = -\int_V D u(x) w(x) dx. \]
 For $R \ge 1$ and $C > 0$, enlarging it as we go, \[ 3R + C \le C R. \]
 So \[ t = \sqrt{\frac{\ln a + \ln(2/b)}{2n}}. \] Now take \[ t = \sqrt{\frac{2(\ln a + \ln(2/b))}{n}}. \]
+\[ \|a\|^2 - \langle a, b \rangle = \langle a, a + b \rangle \quad \text{since } \langle a, b \rangle = 0 \]
+The fit gives \[ (z - W\hat\theta)^T (z - W\hat\theta) = z^T z - \hat\theta^T W^T W \hat\theta. \]
+Let $K = Z (Z^T Z)^{-1} Z^T$ and $L$ be matrices. Both vanish: \[ (I - L) Z = (L - K) Z = 0. \]
+First let $h(u) = u_1^2 + 3 u_2^2 + u_1$. A flatter bowl is \[ h(u) = 0.5 u_1^2 + 3 u_2^2 + u_1. \]
+One root gives \[ c_k = \frac{c_{k-1}}{k (k + 2)}. \] From the other we obtain \[ k (k - 2) c_k = c_{k-1}. \]
+The first agent holds $\pi^1 = 1$, or borrows, and then $\pi^1 < 0$.
+For annihilators, \[ (V_1^0 + V_2^0)^{00} = V_1^0 + V_2^0. \]
+\[ 1 + 3 + \cdots + 9 = 25 \]
+\[ \frac{1}{2} \cdot \frac{1}{4} \cdots \frac{1}{8} = \frac{1}{384} \]
+\[ (F G)^T_{ij} = (F G)_{ji} \]
+With a matrix $Z$, \[ \mathrm{tr}(I - Z Z^T) = \mathrm{tr}(I) - \mathrm{tr}(Z Z^T) = \mathrm{tr}(I - Z Z^T). \]
+The test has $P(T = 0 \mid S = 1) = 0.02$.
+The step is \[ \frac{c R^2}{2} \le \frac{3 c R^2}{4} \] for the matrix at hand.
+These projections are nested, so \[ v^T (F - G F - F G + G G + F F - F) v = v^T (F - G) v. \]
+We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 
 
@@ -182,3 +210,30 @@ def test_a_theorem_is_no_evidence_for_its_own_proof(results):
         r"\begin{proof} We have \[ r b + r = a. \] \end{proof}"
     )
     assert not found[-1].verdict.holds
+
+
+def test_a_repair_leaves_alone_the_side_that_the_step_before_vouches_for(results):
+    last = results(r"\[ (p - q)(p - q) = (p - q)^2 = p^2 + 2pq + q^2 \]")[-1]
+    assert last.repairs[0].endswith("(p - q)**2 == p**2 - 2 * p * q + q**2")
+
+
+def test_both_links_about_a_slip_are_mended_at_that_slip(results):
+    found = results(r"\[ (p - q)^2 = p^2 + 2pq + q^2 = p (p - 2q) + q^2 \]")
+    assert all("p**2 - 2 * p * q + q**2" in result.repairs[0] for result in found)
+
+
+def test_an_equation_between_chances_of_atoms_does_not_hold_by_both_being_zero(results):
+    assert not results(r"\[ P(Y = y) = 3 P(X = x) P(Y = y) \]")[0].verdict.holds
+
+
+def test_cases_do_not_add_up_to_a_contradiction(results):
+    last = results(r"Suppose $a + b > 1$. Now suppose $a + b < 1$. Then \[ \sqrt{(1 - a - b)^2} = 1 - a - b. \]")[
+        -1
+    ]
+    assert last.verdict.holds
+
+
+def test_a_change_in_a_symbol_is_a_symbol_of_its_own(results):
+    [result] = results(r"\[ (a + \delta a)(b + \delta b) = ab + a \delta b + b \delta a + \delta a \delta b \]")
+    assert result.verdict.holds
+    assert "a_delta" in result.claim.text

@@ -71,8 +71,7 @@ class _Context:
             scope=Scope(facts, lines, self._topics(statement)),
             role=self._role(statement, link),
             is_unclaimed=self._is_unclaimed(statement, step),
-            follows=statement.display
-            and (step > 0 or prose.is_concluded(statement) or self.premises.has_line_above(statement)),
+            follows=statement.display and (step > 0 or self.premises.has_row_above(statement)),
             introduced=self._introduced(statement),
             sides=tuple(statement.sides),
             step=step,

@@ -1,11 +1,12 @@
 """A document as a list of statements, each with the sentence and the part of the document that it stands in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from lemmacheck.notes.context.letters import applied_letters
 from lemmacheck.notes.formulas.chains import Chain, chains
 from lemmacheck.notes.formulas.cursor import Unparsed, letter
 from lemmacheck.notes.formulas.grammar import parse
@@ -23,7 +24,6 @@ _BLOCKS = re.compile(
 _LABEL = re.compile(rf"(?:^|\n\n)\W*({_BLOCKS.pattern})\b *(?:[\d.]+|[:.(])", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\b(?:Eq|eq|cf|vs))[.?!]\s+(?![a-z])|(?<!§)\n\n(?![a-z§])")
 _CHANCE = re.compile(r"expect|\bmean|variance|random", re.IGNORECASE)
-_USUAL_FUNCTIONS = {"f", "g", "O", "o", "Phi", "Gamma", "psi", "ell", "L_cal", "O_cal"}
 
 
 class Part(NamedTuple):
@@ -133,7 +133,7 @@ class _Reader:
     def end_section(self) -> None:
         statements = self.outline.statements
         sides = (side for statement in statements[self.first :] for side in statement.chain.sides)
-        functions = _functions(sides, of_chance=bool(_CHANCE.search("".join(self.text))))
+        functions = applied_letters(sides, of_chance=bool(_CHANCE.search("".join(self.text))))
         for statement in statements[self.first :]:
             statement.sides = [_parsed(tuple(t.text for t in side), functions) for side in statement.chain.sides]
         text = re.sub(r"§\s*\n\n\s*(?=[a-z])", "§ ", "".join(self.text))
@@ -171,38 +171,6 @@ def _parsed(texts: tuple[str, ...], functions: frozenset[str]) -> Node:
         return parse(texts, functions)
     except Unparsed as error:
         return Node("unread", (), str(error))
-
-
-def _functions(sides: Iterable[Sequence[Token]], of_chance: bool) -> frozenset[str]:
-    """The letters of a section that are applied: those always followed by a bracket, or seen as in f(x).
-
-    One seen as in f_X(x) ends in an underscore, and a delta that always stands before a letter in a plus.
-    """
-    applied, bare = set[str](), set[str]()
-    bracketed: dict[str, int] = {}
-    for side in sides:
-        texts = [token.text for token in side] + [""] * 3
-        for at, text in enumerate(texts[:-3]):
-            if (name := letter(text)) is None or texts[at - 1] in ("_", "^"):
-                continue
-            if name in ("delta", "Delta"):
-                (applied if letter(texts[at + 1]) else bare).add(name + "+")
-            if _is_argument(texts[at + 1 : at + 4]):
-                applied.add(name)
-            elif texts[at + 1] == "_" and _is_argument(texts[at + 3 : at + 6]):
-                applied.add(name + "_")
-            elif texts[at + 1] == "(":
-                bracketed[name] = bracketed.get(name, 0) + (len(name) > 1 and text.startswith("\\mathrm"))
-            elif name == "E" and of_chance and letter(texts[at + 1]) and not letter(texts[at - 1]):
-                bracketed[name] = 0  # E x, unless E is also used on its own
-            elif texts[at + 1] not in ("_", "'", "[") and len(side) > 1:
-                bare.add(name)
-    words = {name for name, is_word in bracketed.items() if is_word or name == "E"}
-    return frozenset(applied - (bare & {"delta+", "Delta+"}) | (_USUAL_FUNCTIONS | words) - bare)
-
-
-def _is_argument(texts: list[str]) -> bool:
-    return len(texts) == 3 and texts[0] == "(" and letter(texts[1]) is not None and texts[2] in (")", ",", "|")
 
 
 def bold_symbols(statement: Statement) -> Iterator[tuple[str, bool]]:

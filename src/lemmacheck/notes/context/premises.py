@@ -84,12 +84,12 @@ class Premises:
         )
         return tuple(islice(dict.fromkeys(found), MAX_EQUATIONS))
 
-    def has_line_above(self, statement: Statement) -> bool:
-        """Whether a displayed relation stands under another one."""
-        for other, *_ in self._in_section(statement, 1):
-            is_beside = other.chain.signs[-1].line == statement.chain.signs[0].line
-            return other.display and statement.display and (not is_beside or statement.before.endswith("§"))
-        return False
+    def has_row_above(self, statement: Statement) -> bool:
+        """Whether a relation stands under another one in its display."""
+        return any(
+            other.formula == statement.formula and statement.before.endswith(("§", "implies", "iff"))
+            for other, *_ in self._in_section(statement, 1)
+        )
 
     def has_stated(self, statement: Statement, link: Node) -> bool:
         return any(stated.relation.args == link.args for stated in self._in_section(statement, 40))

@@ -38,6 +38,7 @@ _RANKS = {0: r"\bscalars?\b|\bnumbers?\b|\breals\b", 1: r"\bvectors?\b(?! space)
 _TOPICS = {
     "symmetry": r"symmetr|covariance|definite|\bpsd\b|\bspd\b|hessian|\bgram\b|kernel|hermit|adjoint|laplacian",
     "matrices": r"\bmatri(?:x|ces)\b",
+    "projections": r"projecti|projector|idempoten|hat matri",
     "commuting": r"\bcommut",
     "other algebra": r"\bmodulo\b|finite field|boolean",
     "complex": r"complex (?:number|conj)|imaginary",
@@ -226,4 +227,4 @@ def _moments(subject: Node, sentence: str, statements: Sequence[Statement]) -> I
         if value == ZERO and "variance" not in word:
             yield trait(subject, "centred")
         elif value.is_atom or (value.op == "pow" and value.args[0].is_atom):
-            yield Fact("definition", value, call("var" if "variance" in word else "expect", subject))
+            yield Fact("definition", value, call("var" if "variance" in word else "expect", subject), firm=True)

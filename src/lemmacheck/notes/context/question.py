@@ -16,7 +16,7 @@ class Question:
     # What the prose makes of it.
     role: Role
     is_unclaimed: bool  # whether it may be posited, false on purpose, or true only roughly
-    follows: bool  # whether it is displayed as following from what stands before it
+    follows: bool  # whether it goes on from an earlier step or row of its display
     introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
     # Its chain.
     sides: tuple[Node, ...]

@@ -8,7 +8,19 @@ from lemmacheck.notes.formulas import operators, rewrites
 from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, letter
 from lemmacheck.notes.formulas.spelling import BOLD, MAX_DEPTH
-from lemmacheck.notes.formulas.tree import DOTS, INFINITY, NOTHING, Node, call, joined, make, num, relation, sym
+from lemmacheck.notes.formulas.tree import (
+    DOTS,
+    INFINITY,
+    NOTHING,
+    Node,
+    call,
+    identifier,
+    joined,
+    make,
+    num,
+    relation,
+    sym,
+)
 
 MAX_TOKENS = 2000
 
@@ -226,7 +238,9 @@ class Parser(Cursor):
                 indices = base.args[1:] if base.op == "sub" else ()
                 return make("sub", sym(base.stem + "_no"), inside, *indices)
         power = make("pow", base, self.within(script).whole())
-        return make("either", sym(base.text + "_up1"), power) if base.op == "sym" and script == ["1"] else power
+        if base.is_atom and script in (["0"], ["1"]):  # Such a power is more likely a label.
+            return make("either", sym(f"{identifier(base)}_up{script[0]}"), power)
+        return power
 
     def primary(self) -> Node:
         text = self.peek()

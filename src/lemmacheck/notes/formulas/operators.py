@@ -85,6 +85,10 @@ def _at_operator(parser: "Parser") -> bool:
 
 def _function(parser: "Parser", name: str) -> Node:
     below, above = parser.script("_"), parser.script("^")
+
+    def applied(*arguments: Node) -> Node:
+        return _with_scripts(name, call(name, *arguments), below, above)
+
     opener = parser.peek()
     if opener in (*_BRACKETS, "{"):
         arguments = parser.items(parser.bracketed())
@@ -94,12 +98,15 @@ def _function(parser: "Parser", name: str) -> Node:
             lambda: _at_operator(parser) or (parser.peek() in _BRACKETS and not reaches_on)
         )
         if argument.op == "mul" and not reaches_on:  # log x y
-            narrow = make("mul", call(name, argument.args[0]), *argument.args[1:])
-            return make("either", call(name, argument), narrow)
+            return make("either", applied(argument), make("mul", applied(argument.args[0]), *argument.args[1:]))
         arguments = [argument]
-    node = call(name, *(arguments[0].args if arguments[0].op in ("tuple", "set") else arguments))
     if name in ("expect", "var", "log", "det") and len(arguments) == 1 and parser.peek() in ("^", "'"):
-        node = _moment(name, arguments[0], parser.scripted(arguments[0]), opener)
+        return _with_scripts(name, _moment(name, arguments[0], parser.scripted(arguments[0]), opener), below, above)
+    return applied(*(arguments[0].args if arguments[0].op in ("tuple", "set") else arguments))
+
+
+def _with_scripts(name: str, node: Node, below: Node, above: Node) -> Node:
+    """A function's value, given what is written under and over its name."""
     if name in _RECIPROCALS:
         node = make("div", ONE, node._replace(text=_RECIPROCALS[name]))
     if name == "log" and below != NOTHING:

@@ -61,7 +61,9 @@ class Node(NamedTuple):
         return names
 
     def size(self) -> int:
-        return sum(1 for _ in self.walk())
+        """In nodes, of which a symbol with its subscripts is one."""
+        parts = () if self.is_atom else self.args[:1] if self.op in ("either", "under") else self.args
+        return 1 + sum(part.size() for part in parts)
 
     def is_call(self, *names: str) -> bool:
         return self.op == "call" and self.text in names

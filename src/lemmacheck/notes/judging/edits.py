@@ -78,7 +78,7 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
         case "pow" if node.args[1] in (TWO, _INVERSE):
             yield "a power", node.args[0]
         case "div":
-            yield "a fraction", make("div", *reversed(node.args))
+            yield "a fraction", node.args[1] if node.args[0] == ONE else make("div", *reversed(node.args))
         case "call" if node.text == "sqrt":
             yield "a power", node.args[0]
         case "mul":
@@ -86,7 +86,9 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
     if is_number(node) and parent.op in ("mul", "dot", "div") and node != ONE:
         yield "a factor", ONE
     is_matrix = node.is_atom and node.stem[0].isupper()
-    if parent.op != "pow" and (node.is_atom or node.op in ("norm", "bars", "call", "add")):
+    # A sum of matrices in a quadratic form is often its own square.
+    is_in_form = node.op == "add" and any(factor.op in ("T", "prime") for factor in parent.args)
+    if parent.op != "pow" and not is_in_form and (node.is_atom or node.op in ("norm", "bars", "call", "add")):
         yield "a power", make("pow", node, TWO)
     if is_matrix and parent.op not in ("T", "prime"):
         yield TRANSPOSE, make("T", node)

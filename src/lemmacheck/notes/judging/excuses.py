@@ -45,7 +45,8 @@ def earlier_equation(question: Question, attempt: Attempt, screen: Screen) -> st
             continue
         # An equation from far back that only makes both sides vanish is more likely about something else.
         is_apt = equation in question.premises or borne_out(question.link, question, bound, screen)
-        if is_apt and screen.confirms(lowered):
+        is_untested = equation in question.premises and ZERO in equation.args and screen(lowered) is None
+        if is_untested or (is_apt and screen.confirms(lowered)):
             return _added(attempt, lowered)
     return None
 
@@ -58,8 +59,12 @@ def _added(attempt: Attempt, lowered: Lowered) -> str:
 def _of_numbers(question: Question, variables: list[Variable]) -> Iterator[list[Fact]]:
     numbers = [variable.atom for variable in variables if variable.value.rank == 0 or "members" in variable.traits]
 
+    whole = [v.atom for v in variables if v.atom.stem in "nN" or {"count", "natural", "integer"} & set(v.traits)]
+
     def bounded(sign: str, end: Node) -> list[Fact]:
-        return [Fact("bound", atom, relation(sign, atom, end)) for atom in numbers if atom.stem not in "nN"]
+        return [
+            Fact("bound", atom, relation(sign, atom, end)) for atom in numbers if sign == ">" or atom not in whole
+        ]
 
     yield (positive := bounded(">", ZERO))
     yield positive + bounded("<", ONE)

@@ -25,7 +25,7 @@ class Grounds(NamedTuple):
     excuse: str | None = None  # a declaration that would explain the line just as well
 
 
-def grounds(question: Question, failed: list[Attempt], screen: Screen, *, is_settled: bool) -> Grounds | None:
+def grounds(question: Question, failed: list[Attempt], seed: int, *, is_settled: bool) -> Grounds | None:
     """A reason to trust one of the `failed` readings. `is_settled` says that each likely one could be evaluated."""
     fullest = next((a for a in reversed(failed) if a.likeliest and a.premise is None), None)
     if fullest is None or question.is_unclaimed or not (is_settled or question.link.text in EQUALS):
@@ -40,22 +40,19 @@ def grounds(question: Question, failed: list[Attempt], screen: Screen, *, is_set
     )
     is_plain &= is_settled
     accounted = is_plain and _accounted_for(question, fullest.lowered)
-    is_detour = is_plain and _is_detour(
-        question, fullest, screen
-    )  # before the search for a slip uses up the budget
-    if slip := slips.find(question, trusted, screen):
-        defence = None if accounted else _defence(question, slip, screen.seed)
+    if slip := slips.find(question, trusted, Screen(seed)):
+        defence = None if accounted else _defence(question, slip, seed)
         return Grounds(slip.attempt, f"changing {slip.what} makes it true", slip.repair, defence)
     if accounted:
         return Grounds(fullest, accounted)
-    if is_detour:
-        defence = _defence(question, Slip(fullest, "a detour", fullest.lowered), screen.seed)
+    if is_plain and _is_detour(question, fullest, Screen(seed)):
+        defence = _defence(question, Slip(fullest, "a detour", fullest.lowered), seed)
         return Grounds(fullest, "the chain is true without this step", excuse=defence)
     return None
 
 
 def _defence(question: Question, slip: Slip, seed: int) -> str | None:
-    screen = Screen(seed)  # It has a budget of its own.
+    screen = Screen(seed)
     return excuse(question, slip.attempt, screen, slip) or earlier_equation(question, slip.attempt, screen)
 
 

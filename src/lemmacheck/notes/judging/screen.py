@@ -1,8 +1,10 @@
-"""A quick look at a reading. It only decides which readings are worth a full check."""
+"""A quick look at a reading, which only decides whether it is worth a full check; and that check."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from lemmacheck.checking import Claim, Settings, check
+from lemmacheck.checking import Claim, Result, Settings, Verdict, check
 from lemmacheck.checking.pipeline import meaning_of
 from lemmacheck.evaluate import Array, Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
@@ -15,17 +17,24 @@ MAX_WORK = 2e9  # modelled nanoseconds, over all the readings of one link
 _SETUP = 2e6
 _QUICK = Budget(cases=64, work=150e6)
 _BUDGET = Budget(cases=150, work=150e6)
-_FEWEST = 10  # cases
-_FAILURES = 3  # counterexamples at which a repair is tried
+_FEWEST, _MOST = 10, 20_000  # cases
+_BATCHES = 3
 _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only by accident.
 _PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
 
 
-def enough_cases(lowered: Lowered) -> int:
-    """A false equation fails almost everywhere, while an inequality may fail only in a corner."""
-    cases = 300 if lowered.proposition.goal.op in ("==", "and") else 3000
-    is_dear = any(tree.op in ("series_over", "integral_over") for tree in lowered.proposition.nodes)
-    return cases // 10 if is_dear else cases
+def checked(lowered: Lowered, settings: Settings, care: int = 1) -> Result:
+    """The full check of a reading. Unless `settings` set a budget, it is as small as the reading allows."""
+    proposition = lowered.proposition
+    claim, settings = Claim(text=lowered.text, proposition=proposition), replace(settings, shrink=False)
+    if settings.cases or settings.seconds:
+        return check(claim, settings)
+    # A false equation fails almost everywhere, while an inequality may fail only in a corner.
+    cases = care * (300 if proposition.goal.op in ("==", "and") else 3000)
+    cases //= 10 if any(tree.op in ("series_over", "integral_over") for tree in proposition.nodes) else 1
+    result = check(claim, replace(settings, cases=cases))
+    is_thin = result.verdict == Verdict.SURVIVED and proposition.variables and result.cases < cases / 4
+    return check(claim, replace(settings, cases=min(10 * cases, _MOST))) if is_thin else result
 
 
 class Screen:
@@ -33,7 +42,7 @@ class Screen:
         self.seed = seed
         self.spent = 0.0
         self.outcomes: dict[str, bool | None] = {}
-        self.samples: dict[tuple[Node, ...], list[Batch]] = {}  # shared by readings with the same variables
+        self.samples: dict[tuple[int, frozenset[Node]], list[Batch]] = {}
 
     def __call__(self, lowered: Lowered) -> bool | None:
         """Whether the reading seems to hold; None if that cannot be told."""
@@ -48,26 +57,21 @@ class Screen:
     def has_time(self) -> bool:
         return self.spent <= MAX_WORK
 
-    def confirms(self, repair: Lowered, failing: Lowered | None = None) -> bool:
-        """Whether it holds in a fuller check, and not merely by being undefined where `failing` fails."""
-        if failing and self._is_undefined_at_a_failure(repair, failing):
-            return False
-        claim, cases = Claim(text=repair.text, proposition=repair.proposition), enough_cases(repair)
-        cases *= 3 if repair.proposition.hypotheses else 1
-        return check(claim, Settings(cases=cases, seed=self.seed + 1, prove=False, shrink=False)).verdict.holds
+    def confirms(self, lowered: Lowered) -> bool:
+        """Whether it holds in a fuller check, from another seed."""
+        return checked(lowered, Settings(seed=self.seed + 1, prove=False), care=3).verdict.holds
 
-    def _is_undefined_at_a_failure(self, repair: Lowered, failing: Lowered) -> bool:
-        meanings = [meaning_of(reading.proposition, self.seed) for reading in (repair, failing)]
-        if set(meanings[0].proposition.variables) != set(meanings[1].proposition.variables):
+    def evades(self, repair: Lowered, failing: Lowered) -> bool:
+        """Whether `repair` is false or merely undefined at the very points where `failing` fails."""
+        repaired, wrong = (meaning_of(reading.proposition, self.seed) for reading in (repair, failing))
+        if _inputs(repaired) != _inputs(wrong):
             return False
-        outcomes = []
-        for seed in range(_FAILURES):
-            search = Search(meanings[1], seed, METHODS)
-            search.run(_BUDGET)
-            outcomes += [
-                meanings[0].certify(case.point).outcome for case in [search.referee.counterexample] if case
-            ]
-        return set(outcomes) == {Outcome.UNDEFINED}
+        outcomes = set()
+        for search in (Search(wrong, seed, METHODS) for seed in range(_BATCHES)):
+            search.run(Budget(work=MAX_WORK / 8))
+            if case := search.referee.counterexample:
+                outcomes.add(repaired.certify(case.point).outcome)
+        return Outcome.FAILS in outcomes or outcomes <= {Outcome.UNDEFINED}
 
     def _look(self, lowered: Lowered) -> bool | None:
         if not self.has_time:
@@ -80,21 +84,22 @@ class Screen:
         except IllFormed:  # It passes a limit once it is written out.
             return None
 
-    def _margins(self, meaning: Meaning) -> Array:
-        """At ordinary cases."""
-        key = (*meaning.proposition.variables, *meaning.proposition.hypotheses)
+    def _glanced(self, meaning: Meaning) -> bool | None:
+        """Most readings are wrong nearly everywhere or nowhere, which a few evaluations show."""
+        for batches in (1, _BATCHES):  # One choice of sizes may hide a failure.
+            margins = self._margins(meaning, batches)
+            if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
+                return False
+            if meaning.proposition.goal.op != "==" or len(margins) <= _FEWEST or not np.all(margins < _PLAIN**2):
+                return None
+        return True
+
+    def _margins(self, meaning: Meaning, batches: int) -> Array:
+        key = batches, _inputs(meaning)
         with np.errstate(all="ignore"):
             if not self.samples.get(key):
-                self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches=1)
+                self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches)
             return np.concatenate([[], *(batch.margins(meaning) for batch in self.samples[key])])
-
-    def _glanced(self, meaning: Meaning) -> bool | None:
-        """Most readings are wrong nearly everywhere or nowhere, which one evaluation shows."""
-        margins = self._margins(meaning)
-        if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
-            return False
-        is_identity = meaning.proposition.goal.op == "=="
-        return True if is_identity and len(margins) > _FEWEST and np.all(margins < _PLAIN**2) else None
 
     def _searched(self, meaning: Meaning) -> bool | None:
         is_identity = meaning.proposition.goal.op == "==" and not meaning.proposition.hypotheses
@@ -105,5 +110,10 @@ class Screen:
         if referee.counterexample:
             return False
         is_discrete = all(variable.domain.op == "integer" for variable in meaning.proposition.variables)
-        is_tested = len(tally.cases) > (0 if is_discrete else max(_DEFINED_SHARE * tally.met, _FEWEST))
+        is_tested = len(tally.cases) > (0 if is_discrete else _DEFINED_SHARE * tally.met)
         return True if is_tested and referee.admitted and not referee.unconfirmed else None
+
+
+def _inputs(meaning: Meaning) -> frozenset[Node]:
+    """Readings that agree in these can be tried at the same cases."""
+    return frozenset((*meaning.proposition.variables, *meaning.proposition.hypotheses))

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from lemmacheck.language import sizes
 from lemmacheck.notes.context.facts import SIZES, atoms
 from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.context.question import Question
@@ -18,13 +20,10 @@ from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_READINGS = 4
 MAX_TRANSPOSED = 5  # readings of each line that a transpose gives
-MAX_EDITS = 300  # over those readings
+MAX_EDITS = 480  # over those readings
 
 # In nodes. The shorter a line, the more easily does some change make it true by chance.
-_SHORTEST = 6
-_SHORTEST_UNSURE = 12  # where it may be a condition, or give a name a new meaning
-_SHORTEST_COPIED = 20  # where the change only makes the two sides the same
-_SHORTEST_VARIED = 30  # where it only gives back the definition of a name
+_SHORT, _MIDDLING, _LONG = 6, 11, 18
 
 
 class Slip(NamedTuple):
@@ -35,27 +34,28 @@ class Slip(NamedTuple):
 
 def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | None:
     suspects = [attempt for attempt in failed if _may_be_a_slip(question, attempt)][:MAX_READINGS]
-    budget = MAX_EDITS
     for attempt in suspects:
-        candidates = list(_plausible(question, attempt, screen))[
-            : budget if attempt is suspects[-1] else budget // 2
-        ]
-        budget -= len(candidates)
-        for what, link in candidates:
+        for what, link in islice(_plausible(question, attempt, screen), MAX_EDITS // max(len(suspects), 2)):
             repair = borne_out(link, question, attempt, screen)
-            if (
-                repair
-                and _symbols(repair) == _symbols(attempt.lowered)
-                and screen.confirms(repair, attempt.lowered)
-            ):
+            if repair and _is_sound(question, Slip(attempt, what, repair), screen):
                 return Slip(attempt, what, repair)
     return None
 
 
+def _is_sound(question: Question, slip: Slip, screen: Screen) -> bool:
+    failing, repair = slip.attempt.lowered, slip.repair
+    if (
+        "projections" in question.scope.topics
+        and len({r.text.count("matrix_power") for r in (failing, repair)}) > 1
+    ):
+        return False  # The matrix may be its own square.
+    return _symbols(repair) == _symbols(failing) and not screen.evades(repair, failing) and screen.confirms(repair)
+
+
 def transposed(question: Question, screen: Screen) -> Iterator[Lowered]:
-    """The first readings of a link with one transpose more or less."""
+    """The first readings of a link with one more transpose."""
     for what, link in edits(question.link):
-        if what == TRANSPOSE and link.args[0] != link.args[1] and screen.has_time:
+        if what == TRANSPOSE and link.size() > question.link.size() and screen.has_time:
             yield from (
                 attempt.lowered
                 for attempt in islice(attempts(replace(question, link=link), [], tries=4), MAX_TRANSPOSED)
@@ -87,33 +87,43 @@ def _doubled(link: Node) -> Iterator[Node]:
 
 def _may_be_a_slip(question: Question, attempt: Attempt) -> bool:
     link, lowered = question.link, attempt.lowered
-    if link.size() < _shortest(question, lowered) or link.text == "\\ne" or lowered.is_free:
+    if link.text == "\\ne" or lowered.is_free or not _is_long_enough(question, lowered):
         return False
     if not attempt.likeliest and any(kind == "size" for kind, _ in lowered.choices.answers):
         return False  # Much is true by accident where two sizes are the same.
+    if any(tree.op == "**" and sizes.constant(tree.args[1]) == 0 for tree in lowered.proposition.nodes):
+        return False  # So it is where a label is read as a power 0.
     if not lowered.variables and lowered.defined:
         return False  # Names for numbers change from one example to the next.
     if any(is_head(side) and not other.symbols() for side, other in (link.args, link.args[::-1])):
         return False  # a special case
     is_equation = link.text in (*EQUALS, "\\sim")
+    if is_equation and lowered.proposition.goal.op == "<=":
+        return False  # It is read as rounded, and much is true to a few digits.
     if attempt.premise is not None:
         if not is_equation or attempt.premise.text not in EQUALS:
             return False  # A bound may rest on several lines, and many changes would make it follow from one.
         if any(is_head(side) and side in attempt.premise.args for side in link.args):
             return False  # That is a definition, which another reading uses as such.
         own, earlier = link.symbols(), attempt.premise.symbols()
-        return question.follows and len(own & earlier) >= max(2, 0.6 * len(own | earlier) * bool(own - earlier))
+        return (question.follows or link.size() >= _LONG) and len(own & earlier) >= max(
+            2, 0.6 * len(own | earlier) * bool(own - earlier)
+        )
     return _may_cancel(lowered) if is_equation else _is_whole_bound(question, lowered)
 
 
-def _shortest(question: Question, lowered: Lowered) -> int:
-    link = question.link
-    heads = [side for side in link.args if side in lowered.defined and is_head(side)]
-    definitions = [fact for head in heads for fact in question.scope.about("definition", head)]
-    if any(_is_variant(relation("=", fact.subject, fact.value), link) for fact in definitions):
-        return _SHORTEST_VARIED  # A name is often given again to something similar.
-    is_sure = question.role == "asserted" and question.follows and len(definitions) == len(heads)
-    return _SHORTEST_UNSURE if question.role == "assumed" or (heads and not is_sure) else _SHORTEST
+def _is_long_enough(question: Question, lowered: Lowered) -> bool:
+    """The more of its context a reading rests on, the less may be left to chance."""
+    link, about = question.link, partial(question.scope.about, "definition")
+    named = {side: about(side) for side in link.args if side in lowered.defined and is_head(side)}
+    if any(_is_variant(relation("=", head, fact.value), link) for head, facts in named.items() for fact in facts):
+        return max(side.size() for side in link.args) >= _LONG  # A name is often given again to something similar.
+    is_inner_step = question.follows and question.step > 0
+    used = (fact for name in lowered.defined for fact in about(name)[:1])
+    if not is_inner_step and any(not fact.firm or fact.value.op == "sym" for fact in used):
+        return link.size() >= _LONG  # What an earlier line found may belong to another case.
+    is_unsure = question.role == "assumed" or (named and not (question.follows and question.role == "asserted"))
+    return link.size() >= (_MIDDLING if is_unsure else _SHORT)
 
 
 def _is_variant(one: Node, other: Node) -> bool:
@@ -149,7 +159,7 @@ def _may_cancel(lowered: Lowered) -> bool:
 
 def _plausible(question: Question, attempt: Attempt, screen: Screen) -> Iterator[Edit]:
     link, lowered, skipped = question.link, attempt.lowered, set[str]()
-    if bool(lowered.left) != bool(lowered.right) and link.size() < _SHORTEST_COPIED:
+    if bool(lowered.left) != bool(lowered.right) and link.size() < _LONG:
         skipped |= {"a power", "a number"}  # It may be a condition, such as x^2 - x = 0.
     if not lowered.has_arrays or lowered.choices.is_forced or "complex" in question.scope.topics:
         skipped |= {TRANSPOSE, ORDER}
@@ -159,7 +169,7 @@ def _plausible(question: Question, attempt: Attempt, screen: Screen) -> Iterator
     is_left_sound, is_right_sound = (_follows_on(question, attempt, side, screen) for side in link.args)
     for edit in edits(link, left_first=is_right_sound):
         left, right = edit.link.args
-        is_copy = left == right and link.size() <= _SHORTEST_COPIED  # A' = A is a condition, and no slip.
+        is_copy = left == right and link.size() <= _LONG  # A' = A is a condition, and no slip.
         is_copy |= attempt.premise is not None and {left, right} == set(attempt.premise.args)
         if edit.what not in skipped and not is_copy and (left == link.args[0] or not is_left_sound):
             yield edit

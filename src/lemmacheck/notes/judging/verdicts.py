@@ -11,9 +11,9 @@ from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, identifier, make, relation
 from lemmacheck.notes.judging import slips
 from lemmacheck.notes.judging.excuses import excuse
-from lemmacheck.notes.judging.grounds import grounds
+from lemmacheck.notes.judging.grounds import Grounds, grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
-from lemmacheck.notes.judging.screen import Screen, enough_cases
+from lemmacheck.notes.judging.screen import Screen, checked
 from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
 
@@ -22,37 +22,24 @@ def judge(question: Question, settings: Settings) -> Result:
     link = question.link
     if unread := next((side for side in link.args if side.op == "unread"), None):
         return _result(Verdict.UNREAD, f"Its notation is not understood: `{unread.text}`")
-    if link.text in (":=", "=:") and any(map(notation.is_head, link.args)):
-        return _result(Verdict.DEFINITION, "It introduces a symbol.")
-    if question.role == "defined" and _is_newly_named(question):
+    is_marked = link.text in (":=", "=:") and any(map(notation.is_head, link.args))
+    if is_marked or (question.role == "defined" and _is_newly_named(question)):
         return _result(Verdict.DEFINITION, "It introduces a symbol.")
     screen, misfits = Screen(settings.seed), list[Misfit]()
     failed, undecided = list[Attempt](), list[Attempt]()
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
         if outcome and not _is_circular(question, attempt) and not _is_degenerate(question, attempt, screen):
-            result = checking.check(
-                _claim(attempt.lowered), _budget(attempt.lowered, replace(settings, shrink=False))
-            )
+            result = checked(attempt.lowered, settings)
             if result.verdict.holds:
                 return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
             outcome = False if result.verdict == Verdict.REFUTED else None
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
-    found = grounds(question, failed, screen, is_settled=is_settled)
-    if found and found.excuse:
-        doubt = f"It fails as read, and {found.reason}; but this may be meant: `lemmacheck: {found.excuse}`"
-        return _result(Verdict.INCONCLUSIVE, doubt, found.attempt.lowered)
-    if found:
-        lowered = found.attempt.lowered
-        caveat = " The slip may lie in an earlier line that it rests on." * bool(
-            found.attempt.premise or lowered.defined
-        )
-        charge = _result(Verdict.REFUTED, f"It fails as read, and {found.reason}.{caveat}", lowered)
-        result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
-        if result.verdict == Verdict.REFUTED:
-            return result
+    found = grounds(question, failed, settings.seed, is_settled=is_settled)
+    if found and (accusation := _accusation(found, failed, screen, settings)):
+        return accusation
     is_unread = misfits and all(attempt.lowered.is_free for attempt in failed)
     if is_unread and (ill_formed := _untransposed(question, misfits[0], screen)):
         return ill_formed
@@ -63,18 +50,29 @@ def judge(question: Question, settings: Settings) -> Result:
     return _unsettled(question, failed, undecided, screen)
 
 
+def _accusation(found: Grounds, failed: list[Attempt], screen: Screen, settings: Settings) -> Result | None:
+    lowered, reason = found.attempt.lowered, f"It fails as read, and {found.reason}"
+    if found.excuse:
+        return _result(
+            Verdict.INCONCLUSIVE, f"{reason}; but this may be meant: `lemmacheck: {found.excuse}`", lowered
+        )
+    others = (attempt.lowered for attempt in failed if attempt is not found.attempt)
+    if any(screen.confirms(other) for other in others if not other.is_free):
+        return None  # The screen goes by floats alone, which have misled it.
+    caveat = (
+        " The slip may lie in an earlier line that it rests on." if found.attempt.premise or lowered.defined else ""
+    )
+    charge = _result(Verdict.REFUTED, f"{reason}.{caveat}", lowered)
+    result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
+    return result if result.verdict == Verdict.REFUTED else None
+
+
 def _is_newly_named(question: Question) -> bool:
     head = question.link.args[0]
     is_known = (
         question.scope.about("definition", head) or identifier(head) in declared(question.scope.declarations).shapes
     )
     return question.link.text == "=" and head.is_atom and not is_known
-
-
-def _budget(lowered: Lowered, settings: Settings) -> Settings:
-    if settings.cases or settings.seconds:
-        return settings
-    return replace(settings, cases=enough_cases(lowered))
 
 
 def witnessed(charge: Result, settings: Settings) -> Result:
