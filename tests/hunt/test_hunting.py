@@ -104,6 +104,12 @@ def test_a_witness_has_the_least_size():
     assert hunt("x: vector(n); z = x - mean(x); mean(z**3) <= 2.2 * mean(z**2)**1.5").witness.values["n"] == 8
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_witness_found_beside_a_boundary_moves_away_to_a_short_number(seed):
+    result = hunt("p: vector(n, 0, inf); q: simplex(n); sum(xlogy(p, p / q)) >= 0", seed=seed)
+    assert result.witness.values["p"] == ["1/2"]
+
+
 def test_both_sides_are_shown_to_enough_digits_to_differ():
     left, right = hunt("x: vector(3); norm(x, 1) <= 1.7320508075 * norm(x)").witness.sides
     assert Fraction(left.value.lstrip("≈")) > Fraction(right.value.lstrip("≈"))

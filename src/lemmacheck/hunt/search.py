@@ -164,7 +164,7 @@ class Search:
         if not space.dimension:
             return 1
         cost = space.cost
-        wanted = overheads * np.clip(self.spent / 1500, cost.per_batch / 4, 5 * cost.per_batch) / cost.per_case
+        wanted = overheads * np.clip(self.spent / 1000, cost.per_batch / 4, 5 * cost.per_batch) / cost.per_case
         least = min(32, self.spent / 50 / cost.per_case)
         # A budget in cases must last for many batches, or no climb would get far.
         most = min(_MOST_ENTRIES / cost.entries, _MOST_CASES, self.budget.cases / 12, 5 * self.budget.cases**0.5)

@@ -138,7 +138,7 @@ class _Shrinker:
         x = self.parameters
         sign, exponent = np.sign(x), np.log10(np.abs(x) + 1e-300)
         simpler = [0 * x, 0 * x + 1, sign, np.abs(x), np.trunc(x / 2), x - sign, np.ceil(x), np.floor(x)]
-        simpler += [np.round(x * grid) / grid for grid in (2, 3, 5)]
+        simpler += [way(x * grid) / grid for grid in (2, 3, 5) for way in (np.floor, np.ceil)]
         simpler += [to_digits(x, digits) for digits in (1, 2, 3, 5, 8)]
         simpler += [sign * 10 ** np.trunc(exponent * share) for share in (0.5, 0.9, 1, 1.1)]
         values = np.stack(simpler)

@@ -62,11 +62,15 @@ class _Runs:
     def only(self, kept: Array) -> _Runs:
         return replace(self, start=self.start[:, kept], unit=self.unit[kept])
 
-    def fitness(self, points: Array) -> Array:
-        """At several points for each run."""
-        parameters = np.repeat(self.start[:, None], len(points), 1)
+    def fitness(self, points: Array) -> tuple[Array, Array | None]:
+        """At several points for each run; and all their gradients, if that costs less than a second batch would."""
+        count, runs, dimension = points.shape
+        if self.space.cost.per_case * (count - 1) * runs * dimension < self.space.cost.per_batch:
+            values, gradients = self.only(np.tile(np.arange(runs), count)).slope(points.reshape(-1, dimension))
+            return values.reshape(count, runs), gradients.reshape(points.shape)
+        parameters = np.repeat(self.start[:, None], count, 1)
         parameters[self.rows] = np.sinh(points).transpose(2, 0, 1) * self.unit
-        return self._scored(parameters)
+        return self._scored(parameters), None
 
     def slope(self, x: Array) -> tuple[Array, Array]:
         """The fitness and its gradient."""
@@ -92,7 +96,7 @@ def _bfgs(runs: _Runs) -> Iterator[None]:
         runs.search.charge(150_000 + 2 * curvature.size)
         yield
         direction = np.matvec(curvature, gradient)
-        trials = runs.fitness(x + _STEPS[:, None, None] * direction)
+        trials, slopes = runs.fitness(x + _STEPS[:, None, None] * direction)
         gain = trials.max(0) - value
         slow = np.where(gain > 0.003 * np.minimum(np.abs(value), 1), 0, slow + 1)
         going = (gain > 1e-13) & (slow < 4)
@@ -100,9 +104,10 @@ def _bfgs(runs: _Runs) -> Iterator[None]:
         ended = max(ended, value[~going].max(initial=-np.inf))
         if not going.any() or (going.sum() * 4 < started and value[going].max() < min(ended, -1e-6)):
             return
-        step = (_STEPS[trials.argmax(0), None] * direction)[going]
+        best = trials.argmax(0)[going]
+        step = _STEPS[best, None] * direction[going]
         runs, x, before, slow = runs.only(going), x[going] + step, gradient[going], slow[going]
-        value, gradient = runs.slope(x)
+        value, gradient = runs.slope(x) if slopes is None else (trials[best, going], slopes[best, going])
         curvature = _updated(curvature[going], step, before - gradient)
 
 
