@@ -9,10 +9,11 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq, fmpq_mat
+from flint import acb_poly, arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from lemmacheck.evaluate.exact import scalars
 from lemmacheck.evaluate.exact.jacobi import enclose
@@ -20,6 +21,9 @@ from lemmacheck.evaluate.exact.linear import eye, product, to_flint
 from lemmacheck.evaluate.exact.scalars import Real, Undecided, compare, sign
 from lemmacheck.evaluate.interpreter import Array
 from lemmacheck.language import Undefined
+
+_SHORT = 600  # bits in a coefficient
+_MOST_PROBED = 16  # at a higher degree, 128 bits may fail to isolate ordinary roots
 
 
 def _roots(M: fmpq_mat) -> list[tuple[Real, Real, int]]:
@@ -29,9 +33,20 @@ def _roots(M: fmpq_mat) -> list[tuple[Real, Real, int]]:
         if factor.degree() == 1:
             roots.append((-factor[0] / factor[1], fmpq(0), times))
         else:
-            found: list[Any] = factor.complex_roots()
-            roots += [(root.real, root.imag, times) for root, _ in found]
+            roots += [(root.real, root.imag, times) for root, _ in _isolated(factor)]
     return roots
+
+
+def _isolated(factor: fmpq_poly) -> list[Any]:
+    """Flint can take minutes over roots that cluster far from 1, so a bounded attempt goes first."""
+    if factor.degree() <= _MOST_PROBED and factor.numer().height_bits() > _SHORT:
+        try:
+            with ctx.workprec(128):
+                acb_poly(factor).roots(maxprec=256)
+        except ValueError:
+            raise Undecided from None
+    found: list[Any] = factor.complex_roots()
+    return found
 
 
 def descending(values: list[Real]) -> list[Real]:
@@ -41,7 +56,8 @@ def descending(values: list[Real]) -> list[Real]:
 def eigvals(A: Array) -> Array:
     """Largest first. A repeated eigenvalue of a rational matrix is one object, repeated."""
     if isinstance(M := to_flint(A), fmpq_mat):
-        return np.array(descending([value for value, _, times in _roots(M) for _ in range(times)]), object)
+        with suppress(Undecided):
+            return np.array(descending([value for value, _, times in _roots(M) for _ in range(times)]), object)
     enclosure = enclose(A)
     return np.array([x + arb(0, enclosure.distance) for x in enclosure.values], object)  # by Weyl
 
