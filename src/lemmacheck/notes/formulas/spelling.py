@@ -60,6 +60,9 @@ def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) ->
     text = known.SIGNS.get(token.text, token.text)
     if not text or text.isspace() or text == "\\ " or text.startswith(DIRECTIVE):
         return []
+    if marks := _thousands(text, stream, before):
+        del stream.pending[len(stream.pending) - marks + 1 :]
+        return []
     if text.isalpha():
         in_subscript = [earlier.text for earlier in before[-2:]] == ["_", "{"]
         return [token.saying(piece) for piece in _letters(text, stream.peek(), in_subscript)]
@@ -85,6 +88,18 @@ def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) ->
     if text == "\\\\" and stream.pending[-1:] and stream.pending[-1].text == "[":
         stream.optional()
     return [token.saying(text)]
+
+
+def _thousands(text: str, stream: Stream, before: list[Token]) -> int:
+    """How many tokens part the digits of a number here, as in 15,000. In brackets a comma parts a list."""
+    if text not in ",{" or not before or not before[-1].text.isdigit():
+        return 0
+    mark = re.match(r"(,|\{,\})\d{3}(?!\d)", text + "".join(token.text for token in stream.pending[:-7:-1]))
+    earlier = "".join(token.text for token in before[-60:])
+    is_listed = sum(map(earlier.count, "([")) > sum(map(earlier.count, ")]")) or earlier.rstrip(
+        "0123456789"
+    ).endswith(("_", "^"))
+    return len(mark[1]) if mark and (mark[1] != "," or not is_listed) else 0
 
 
 def _unwrap(token: Token, stream: Stream) -> None:

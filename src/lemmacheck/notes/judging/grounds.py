@@ -128,4 +128,5 @@ def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
     spans = [(step, end) for end in range(step + 2, min(step + MAX_DETOUR, len(sides)))]
     spans += [(start, step + 1) for start in range(max(step + 2 - MAX_DETOUR, 0), step)]
     links = (relation(question.link.text, sides[start], sides[end]) for start, end in spans)
-    return any(slips.borne_out(link, question, attempt, screen) for link in links)
+    readings = (slips.borne_out(link, question, attempt, screen) for link in links)
+    return any(screen.confirms(reading) for reading in readings if reading)

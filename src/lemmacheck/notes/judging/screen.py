@@ -42,7 +42,7 @@ class Screen:
         self.seed = seed
         self.spent = 0.0
         self.outcomes: dict[str, bool | None] = {}
-        self.samples: dict[tuple[int, frozenset[Node]], list[Batch]] = {}
+        self.samples: dict[object, list[Batch]] = {}
 
     def __call__(self, lowered: Lowered) -> bool | None:
         """Whether the reading seems to hold; None if that cannot be told."""
@@ -114,6 +114,7 @@ class Screen:
         return True if is_tested and referee.admitted and not referee.unconfirmed else None
 
 
-def _inputs(meaning: Meaning) -> frozenset[Node]:
+def _inputs(meaning: Meaning) -> tuple[frozenset[Node], ...]:
     """Readings that agree in these can be tried at the same cases."""
-    return frozenset((*meaning.proposition.variables, *meaning.proposition.hypotheses))
+    proposition = meaning.proposition
+    return tuple(map(frozenset, (proposition.sizes, proposition.variables, proposition.hypotheses)))

@@ -119,7 +119,9 @@ def _is_long_enough(question: Question, lowered: Lowered) -> bool:
     if any(_is_variant(relation("=", head, fact.value), link) for head, facts in named.items() for fact in facts):
         return max(side.size() for side in link.args) >= _LONG  # A name is often given again to something similar.
     is_inner_step = question.follows and question.step > 0
-    used = (fact for name in lowered.defined for fact in about(name)[:1])
+    used = [fact for name in lowered.defined for fact in about(name)[:1]]
+    if not is_inner_step and not all(fact.near for fact in used):
+        return False  # Another section may use the name for something else.
     if not is_inner_step and any(not fact.firm or fact.value.op == "sym" for fact in used):
         return link.size() >= _LONG  # What an earlier line found may belong to another case.
     is_unsure = question.role == "assumed" or (named and not (question.follows and question.role == "asserted"))

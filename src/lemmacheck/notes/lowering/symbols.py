@@ -17,7 +17,7 @@ def _symbol(reading: Reading, node: Node, rank: int | None) -> Value:
     if node.text not in reading.declared.shapes:
         is_named = reading.scope.about("rank", node) or reading.scope.about("definition", node)
         is_constant = node.text == "pi" or (node.text == "e" and not is_named)
-        if is_constant and reading.choices.pick(("constant", node), [True, False], 1):
+        if is_constant and reading.choices.pick(("constant", node), [True, False], 1 + (node.text == "e")):
             return Value("pi" if node.text == "pi" else "exp(1)", blame=frozenset({("constant", node)}))
         if node.text in ("I", "ones") and (node.text == "ones" or not reading.scope.about("definition", node)):
             return constant(node, reading.sizes.new())
