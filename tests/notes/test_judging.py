@@ -123,7 +123,7 @@ The step is \[ \frac{c R^2}{2} \le \frac{3 c R^2}{4} \] for the matrix at hand.
 These projections are nested, so \[ v^T (F - G F - F G + G G + F F - F) v = v^T (F - G) v. \]
 A crate holds $40 \times 300 = 12,000$ nails, and a lorry $12{,}000 \times 5 = 60{,}000$.
 With $m - 1$ switches there are \[ \sum_{k=0}^{m-1} \binom{m-1}{k} = 2^{m-1} = 2^5 \] settings.
-Let $J(c) = \sum_i (z_i - c)^2 / n$. \section{Medians} Here \[ \frac{d}{dc} J(c) = \frac{d}{dc} \sum_i |z_i - c| / n. \]
+Let $J(c) = \sum_i (z_i-c)^2/n$. \section{Medians} \[ \frac{d}{dc} J(c) = \frac{d}{dc} \sum_i |z_i-c|/n \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 

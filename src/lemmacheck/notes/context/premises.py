@@ -54,6 +54,7 @@ class Premises:
             for source, premise, _ in self._in_section(statement, _NEAR)
             if premise.text in RELATIONS and source.part.block in (0, statement.part.block)
             if not (is_declared and source.formula != statement.formula and prose.role(source) == "asserted")
+            if source.display or source.sentence + 1 >= statement.sentence or prose.role(source) != "assumed"
             if not prose.is_being_proved(source, statement) and not notation.is_bound(premise)
             if 2 * len(names & premise.symbols()) > len(premise.symbols()) or names <= premise.symbols()
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from lemmacheck.checking import Claim, Result, Settings, Verdict, check
 from lemmacheck.checking.pipeline import meaning_of
-from lemmacheck.evaluate import Array, Meaning, Outcome
+from lemmacheck.evaluate import Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Search
 from lemmacheck.hunt.methods.sample import sample as sampling
@@ -14,7 +14,7 @@ from lemmacheck.language import IllFormed, Node
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_WORK = 2e9  # modelled nanoseconds, over all the readings of one link
-_SETUP = 2e6
+_SETUP, _READING = 1e6, 6e3  # for a reading, and for each of its characters
 _QUICK = Budget(cases=64, work=150e6)
 _BUDGET = Budget(cases=150, work=150e6)
 _FEWEST, _MOST = 10, 20_000  # cases
@@ -73,33 +73,42 @@ class Screen:
                 outcomes.add(repaired.certify(case.point).outcome)
         return Outcome.FAILS in outcomes or outcomes <= {Outcome.UNDEFINED}
 
+    @np.errstate(all="ignore")
     def _look(self, lowered: Lowered) -> bool | None:
         if not self.has_time:
             return None
-        self.spent += _SETUP
+        self.spent += _SETUP + _READING * len(lowered.text)
         try:
             meaning = meaning_of(lowered.proposition, self.seed)
             outcome = self._glanced(meaning)
-            return self._searched(meaning) if outcome is None else outcome
+            if outcome is None and (outcome := self._searched(meaning)) and self._is_thin(meaning):
+                return None
+            return outcome
         except IllFormed:  # It passes a limit once it is written out.
             return None
 
     def _glanced(self, meaning: Meaning) -> bool | None:
         """Most readings are wrong nearly everywhere or nowhere, which a few evaluations show."""
         for batches in (1, _BATCHES):  # One choice of sizes may hide a failure.
-            margins = self._margins(meaning, batches)
+            margins = np.concatenate([[], *(batch.margins(meaning) for batch in self._sample(meaning, batches))])
             if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
                 return False
             if meaning.proposition.goal.op != "==" or len(margins) <= _FEWEST or not np.all(margins < _PLAIN**2):
                 return None
         return True
 
-    def _margins(self, meaning: Meaning, batches: int) -> Array:
-        key = batches, _inputs(meaning)
-        with np.errstate(all="ignore"):
-            if not self.samples.get(key):
-                self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches)
-            return np.concatenate([[], *(batch.margins(meaning) for batch in self.samples[key])])
+    def _sample(self, meaning: Meaning, batches: int) -> list[Batch]:
+        if not self.samples.get(key := (batches, _inputs(meaning))):
+            self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches)
+        return self.samples[key]
+
+    def _is_thin(self, meaning: Meaning) -> bool:
+        """Whether ordinary matrices leave it undefined, unless they have one entry."""
+        proposition = meaning.proposition
+        axes = {axis for variable in proposition.variables if len(variable.shape) == 2 for axis in variable.shape}
+        if proposition.hypotheses or not axes.intersection(proposition.sizes):
+            return False
+        return all(batch.sizes.get(axis, 1) == 1 for batch in self._sample(meaning, _BATCHES) for axis in axes)
 
     def _searched(self, meaning: Meaning) -> bool | None:
         is_identity = meaning.proposition.goal.op == "==" and not meaning.proposition.hypotheses

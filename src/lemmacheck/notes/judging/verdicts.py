@@ -10,12 +10,15 @@ from lemmacheck.notes.context.declarations import declared
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, identifier, make, relation
 from lemmacheck.notes.judging import slips
+from lemmacheck.notes.judging.edits import edits
 from lemmacheck.notes.judging.excuses import excuse
 from lemmacheck.notes.judging.grounds import Grounds, grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen, checked
 from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
+
+MAX_PROBES = 12
 
 
 def judge(question: Question, settings: Settings) -> Result:
@@ -106,16 +109,28 @@ def _is_circular(question: Question, attempt: Attempt) -> bool:
 
 
 def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool:
-    """Whether the reading makes both sides vanish, so that any multiple of one would do as well."""
-    link = question.link
-    lowered = attempt.lowered
-    is_constrained = any(
+    """Whether what the reading takes from the context leaves the link no way to fail."""
+    link, lowered = question.link, attempt.lowered
+    has_equations = any(
         tree.op == "==" for tree in lowered.proposition.nodes if tree is not lowered.proposition.goal
     )
-    is_constrained |= lowered.text.count("~") > 1
-    if link.text != "=" or ZERO in link.args or not is_constrained or lowered.is_declared:
+    if (
+        link.text != "="
+        or lowered.is_declared
+        or not (has_equations or lowered.defined or lowered.text.count("~") > 1)
+    ):
         return False
-    return screen.holds(attempt.applied_to(relation("=", link.args[0], make("mul", TWO, link.args[1])), question))
+    if ZERO not in link.args:
+        return screen.holds(
+            attempt.applied_to(relation("=", link.args[0], make("mul", TWO, link.args[1])), question)
+        )
+    # An equation that is met only at 0 would bear out anything of this form.
+    changed = (attempt.applied_to(edit.link, question) for edit in edits(link)[:MAX_PROBES])
+    return (
+        has_equations
+        and attempt.premise is not None
+        and all(screen(other) is not False for other in changed if other)
+    )
 
 
 def _introduces(question: Question) -> str | None:

@@ -1,5 +1,6 @@
 """Sums, products, integrals, extremes and derivatives. One that claim text cannot say is kept whole."""
 
+import re
 from collections.abc import Callable
 
 from lemmacheck.notes.context.declarations import mentioned
@@ -68,8 +69,10 @@ def _over_indices(reading: Reading, function: str, node: Node, rank: int | None)
     with reading.binding(index, bound) as name:
         value = reading.lower(body, rank)
         wanted = "" if condition is None else f" if {reading.lower(condition).text}"
-    if ends.endswith("inf") and f"[{name}" in value.text.replace("natural(", ""):
-        raise Abstract
+    if ends.endswith("inf"):
+        indices = mentioned(" ".join(re.findall(r"\[([^]]*)", value.text)))
+        if name in indices or " for " in value.text:
+            raise Abstract  # No array is that long, and a series of sums takes too long.
     return value.saying(f"{function}({value.text} for {name} in range({ends}){wanted})")
 
 
