@@ -124,6 +124,9 @@ These projections are nested, so \[ v^T (F - G F - F G + G G + F F - F) v = v^T 
 A crate holds $40 \times 300 = 12,000$ nails, and a lorry $12{,}000 \times 5 = 60{,}000$.
 With $m - 1$ switches there are \[ \sum_{k=0}^{m-1} \binom{m-1}{k} = 2^{m-1} = 2^5 \] settings.
 Let $J(c) = \sum_i (z_i-c)^2/n$. \section{Medians} \[ \frac{d}{dc} J(c) = \frac{d}{dc} \sum_i |z_i-c|/n \]
+Squaring moves no minimum: \[ \arg\min_{z \in C} \|M z - z\| = \arg\min_{z \in C} \|M z - z\|^2 \]
+By reflection, \[ \int_V (s + c)^3 g(c) ds = \int_V (-s + c)^3 g(c) ds. \]
+Scaling the polynomial $U_m$ gives \[ U_m(\frac{a + b - 0}{b}) \cdot U_m(\frac{a + b}{b})^{-1} = 1. \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 

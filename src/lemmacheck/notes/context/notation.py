@@ -211,7 +211,7 @@ def _law(subject: Node, law: Node) -> Iterator[Fact]:
         x = sym("x")
         density = make("apply", law.args[0], x, *parameters)
         if "x" not in law.symbols():
-            yield Fact("definition", make("apply", sym("f_" + subject.text), x), density)
+            yield Fact("definition", make("apply", sym("f_" + subject.text), x), density, firm=True)
     spread = parameters[1:] if name in ("normal", "laplace") else () if name == "uniform" else parameters
     yield from (trait(atom, "scale") for parameter in spread for atom in _factors(parameter))
     if name == "normal" and len(parameters) == 2:

@@ -132,8 +132,8 @@ class _Reader:
 
     def end_section(self) -> None:
         statements = self.outline.statements
-        sides = (side for statement in statements[self.first :] for side in statement.chain.sides)
-        functions = applied_letters(sides, of_chance=bool(_CHANCE.search("".join(self.text))))
+        found = (statement.chain for statement in statements[self.first :])
+        functions = applied_letters(found, of_chance=bool(_CHANCE.search("".join(self.text))))
         for statement in statements[self.first :]:
             statement.sides = [_parsed(tuple(t.text for t in side), functions) for side in statement.chain.sides]
         text = re.sub(r"§\s*\n\n\s*(?=[a-z])", "§ ", "".join(self.text))

@@ -49,6 +49,9 @@ def _is_sound(question: Question, slip: Slip, screen: Screen) -> bool:
         and len({r.text.count("matrix_power") for r in (failing, repair)}) > 1
     ):
         return False  # The matrix may be its own square.
+    is_minimised = any(side.op in ("argmin", "argmax") for side in question.link.args)
+    if failing.peeled and (is_minimised or len(set(repair.proposition.plain.goal.args)) == 1):
+        return False  # Different things may have the same integral, or the same minimiser.
     return _symbols(repair) == _symbols(failing) and not screen.evades(repair, failing) and screen.confirms(repair)
 
 
