@@ -41,7 +41,7 @@ def judge(question: Question, settings: Settings) -> Result:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
     found = grounds(question, failed, settings.seed, is_settled=is_settled)
-    if found and (accusation := _accusation(found, failed, screen, settings)):
+    if found and (accusation := _accusation(question, found, failed, settings)):
         return accusation
     is_unread = misfits and all(attempt.lowered.is_free for attempt in failed)
     if is_unread and (ill_formed := _untransposed(question, misfits[0], screen)):
@@ -53,18 +53,18 @@ def judge(question: Question, settings: Settings) -> Result:
     return _unsettled(question, failed, undecided, screen)
 
 
-def _accusation(found: Grounds, failed: list[Attempt], screen: Screen, settings: Settings) -> Result | None:
+def _accusation(question: Question, found: Grounds, failed: list[Attempt], settings: Settings) -> Result | None:
     lowered, reason = found.attempt.lowered, f"It fails as read, and {found.reason}"
     if found.excuse:
         return _result(
             Verdict.INCONCLUSIVE, f"{reason}; but this may be meant: `lemmacheck: {found.excuse}`", lowered
         )
     others = (attempt.lowered for attempt in failed if attempt is not found.attempt)
-    if any(screen.confirms(other) for other in others if not other.is_free):
+    if any(Screen(settings.seed).confirms(other) for other in others if not other.is_free):
         return None  # The screen goes by floats alone, which have misled it.
-    caveat = (
-        " The slip may lie in an earlier line that it rests on." if found.attempt.premise or lowered.defined else ""
-    )
+    used = (fact for name in lowered.defined for fact in question.scope.about("definition", name)[:1])
+    rests_on_a_result = found.attempt.premise or not all(fact.firm for fact in used)
+    caveat = " The slip may lie in an earlier line that it rests on." if rests_on_a_result else ""
     charge = _result(Verdict.REFUTED, f"{reason}.{caveat}", lowered)
     result = witnessed(replace(charge, repairs=(found.repair.text,) if found.repair else ()), settings)
     return result if result.verdict == Verdict.REFUTED else None
