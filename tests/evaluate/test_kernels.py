@@ -113,11 +113,14 @@ def test_a_singular_matrix_has_no_inverse_but_a_badly_scaled_one_has(n):
 
 
 @pytest.mark.parametrize("n", [2, 3, 4])
-def test_an_inverse_is_right_or_nan_at_any_scale(n):
-    A = awkward("scaled", 0, n, n)
-    errors = np.abs(cases_first(kernels.inv(A)) @ cases_first(A) - np.eye(n))
-    assert np.nanmax(errors) < 1e-9
-    assert np.isfinite(errors).mean() > 0.2
+@pytest.mark.parametrize(("scale", "spike"), [(1e-200, 1), (1e-80, 1), (1e90, 1), (1e200, 1), (1, 1e3), (1, 1e7)])
+def test_cofactors_keep_their_digits_at_any_scale_and_beside_a_large_eigenvalue(n, scale, spike):
+    x = np.random.default_rng(0).standard_normal((n, 1, 300))
+    eye, outer, length = np.eye(n)[..., None], x * x.swapaxes(0, 1), (x * x).sum((0, 1))
+    A, top = scale * (eye + spike * outer), 1 + spike * length
+    np.testing.assert_allclose(kernels.inv(A) * scale, eye - outer * spike / top, atol=1e-7)
+    np.testing.assert_allclose(kernels.logdet(A), n * np.log(scale) + np.log(top), atol=1e-7, rtol=0)
+    np.testing.assert_allclose(kernels.det(A / scale), top, rtol=1e-7)
 
 
 @pytest.mark.parametrize(("m", "n"), [(2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (2, 4), (6, 3)])
