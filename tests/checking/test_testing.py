@@ -10,6 +10,7 @@ from hypothesis.errors import InvalidArgument, Unsatisfiable
 from numpy.linalg import cond, eigvalsh, matrix_rank, norm
 
 from lemmacheck import Claim
+from lemmacheck_theorems.least_squares import frisch_waugh_lovell
 
 quick = settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 read = Claim.from_text
@@ -164,3 +165,9 @@ MISUSES = [
 def test_misuse_is_not_a_failure_of_the_claim(text, arrays, error, message):
     with pytest.raises(error, match=message):
         read(text).assert_holds(**arrays)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(frisch_waugh_lovell.examples(max_size=4, max_condition=1e4))
+def test_an_example_is_not_one_at_which_rounding_breaks_the_claim(example):
+    frisch_waugh_lovell.assert_holds(**example)

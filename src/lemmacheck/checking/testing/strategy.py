@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from lemmacheck.language import Node, Undefined, sizes
 
 _ATTEMPTS = 20  # for one example, before Hypothesis is told of a miss
 _NUMERICALLY_DEFINITE = 1e12
+_REPEATS = 8
+_NOISE = 1e-10  # a tenth of the default tolerance
 _ROUNDING = 1 + 1e-9
 
 
@@ -69,10 +72,10 @@ class _Source:
         space = Space(self.meaning, chosen, plan, {v: chart for v, (chart, _) in free.items()}, work)
         parameters = np.concatenate([np.empty((0, 1)), *(drawn for _, drawn in free.values())])
         try:
-            scores = space.score(projected(space, parameters) if space.equations else parameters)
+            scores = space.score(parameters := projected(space, parameters) if space.equations else parameters)
         except (Undefined, np.linalg.LinAlgError):
             return None
-        if not scores.met[0] or np.isnan(scores.margin[0]):
+        if not scores.counted[0] or _is_at_the_mercy_of_rounding(space, parameters):
             return None
         values = dict(zip(variables, map(finished, scores.values), strict=True))
         if not all(self._is_tame(v, value, chosen) for v, value in values.items()):
@@ -112,6 +115,13 @@ class _Source:
         rank = sizes.whole(variable.domain.args[-1], chosen) if variable.domain.op == "lowrank" else None
         spectrum = np.linalg.svd(value, compute_uv=False)[:rank]
         return not len(spectrum) or bool(0 < spectrum[0] <= spectrum[-1] * bound * _ROUNDING)
+
+
+def _is_at_the_mercy_of_rounding(space: Space, parameters: Array) -> bool:
+    """Whether noise alone can break the claim here, so that correct code would fail a test of it."""
+    jitter = np.random.default_rng(0)
+    margins = replace(space, by_terms=True).score(np.tile(parameters, _REPEATS), jitter).margin
+    return not (margins.max() < _NOISE or np.ptp(margins) < margins.min() / 100)
 
 
 def _native(variable: Node, value: Array) -> Any:
