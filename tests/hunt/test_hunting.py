@@ -8,7 +8,7 @@ import pytest
 
 from lemmacheck.checking import Claim, Settings, check
 from lemmacheck.checking.witness import point_from
-from lemmacheck.evaluate import Outcome, certify
+from lemmacheck.evaluate import Meaning, Outcome, certify
 
 CORPUS = tomllib.loads((Path(__file__).parents[2] / "benchmarks/corpus/deterministic.toml").read_text("utf-8"))[
     "claim"
@@ -134,3 +134,54 @@ def test_a_run_repeats_exactly_and_keeps_to_its_budget():
 
 def test_cases_counts_distinct_points():
     assert hunt("k: integer(1, 7); k**2 >= k", cases=4000).cases == 7
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A: pd(4); logdet(A) <= 900",
+        "A: matrix(4, 4); abs(inv(A)[0, 0]) <= 1e100 or norm(A) >= 1e-90",
+        "A: matrix(n, n); assume(A @ A == A); opnorm(A) <= 1000",
+        "A, B: matrix(n, n); assume(trace(A.T @ B) == 0); nucnorm(A + B) >= 0.8 * nucnorm(A)",
+        "X: matrix(n, p); L: matrix(p, n); assume(L @ X == eye(p)); assume(p >= 4); L == pinv(X)",
+    ],
+)
+def test_a_failure_at_an_extreme_scale_or_on_a_linear_equation_is_found(text):
+    assert hunt(text, shrink=False).verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "X: matrix(n, p); assume(p >= 12); trace(X @ inv(X.T @ X) @ X.T) == p",
+        "X: matrix(n, p); assume(p >= 6); assume(rank(X) == p); pinv(X) @ X == eye(p)",
+        "X: matrix(n, p); Z: matrix(n, q); U: matrix(n, r); W = block([[X, Z, U]]); trace(inv(W.T @ W)) > 0",
+    ],
+)
+def test_a_short_search_goes_to_the_sizes_at_which_a_claim_says_something(claim, seed):
+    result = hunt(claim, cases=600, seed=seed)
+    assert result.verdict == "survived"
+    assert result.cases > 60
+
+
+def test_a_short_search_seldom_misses_a_plain_failure_among_many_sizes():
+    text = """
+        b: vector(p); C: matrix(p, d); X: matrix(n, p); y: vector(n); Z: matrix(n, q)
+        assume(b == inv(X.T @ X) @ X.T @ y)
+        b @ C @ inv(C.T @ inv(X.T @ X) @ C) @ C.T @ b == 2 * norm(X @ b)**2 - y @ Z @ inv(Z.T @ Z) @ Z.T @ y
+    """
+    assert sum(hunt(text, cases=300, seed=seed, shrink=False).verdict == "refuted" for seed in range(20)) >= 17
+
+
+def test_a_suspect_is_judged_at_the_highest_precision_before_it_casts_doubt():
+    assert hunt("x: real(1, 2); rank(expm([[0, 150 * x], [140 * x, 0]])) == 2", cases=500).verdict == "survived"
+
+
+def test_shrinking_does_not_judge_what_could_be_no_shorter(monkeypatch):
+    points, judge = [], Meaning.certify
+    monkeypatch.setattr(
+        Meaning, "certify", lambda self, point, *more: points.append(point) or judge(self, point, *more)
+    )
+    assert hunt("x: vector(n); n >= 2 or x @ x < 0").witness.values == {"n": 1, "x": ["0"]}
+    assert len(points) <= 2

@@ -46,6 +46,14 @@ def test_every_draw_is_an_exact_member_of_its_domain(domain, seed, rung):
         "a, b, c: positive(); assume(a * b * c == 1)",
         "A: pd(n); assume(trace(A) == n)",
         "x: vector(n); assume(norm(x) == 2)",
+        "u, w: vector(n); assume(u @ w == 0)",
+        "x: vector(n); assume(mean(x) == 0)",
+        "A: symmetric(n); assume(trace(A) == 0)",
+        "A, B: matrix(n, n); assume(trace(A.T @ B) == 0)",
+        "x: vector(n); A: matrix(n + 1, n); assume(A @ x == 0)",
+        "X: matrix(n + 1, n); e: vector(n + 1); assume(X.T @ e == 0)",
+        "X: matrix(n + 1, n); L: matrix(n, n + 1); assume(L @ X == eye(n))",
+        "w, m: vector(n); assume(sum(w) == 1); assume(w @ m == 0)",
     ],
 )
 def test_a_constructed_point_meets_its_hypothesis_exactly(text):

@@ -69,6 +69,12 @@ def integers(rng: Generator, block: Block, cases: int) -> Array:
     return rng.integers(-most * (rng.random() < 0.7), most + 1, (block.count, cases), np.int8).astype(float)
 
 
+def _spiked(rng: Generator, block: Block, cases: int) -> Array:
+    """Zeros and ones, but for about one entry at a scale of its own."""
+    spikes = _coins(rng, block, np.full(cases, 1 / (1 + block.count)))
+    return np.where(spikes, _powers_of_ten(rng, cases), _coins(rng, block, rng.random(cases) ** 2))
+
+
 def _corners(rng: Generator, block: Block, cases: int) -> Array:
     high = _coins(rng, block, rng.random(cases))
     return 2.0 * high - 1 if rng.random() < 0.5 else 1.0 * high
@@ -178,7 +184,7 @@ STRUCTURED: tuple[Style, ...] = (
     _direct_sum,
     _patterned,
 )
-SCALED: tuple[Style, ...] = (_scaled, _scaled, _graded, _badly_scaled, _nearly)
+SCALED: tuple[Style, ...] = (_scaled, _scaled, _graded, _badly_scaled, _nearly, _spiked)
 SMOOTH: tuple[Style, ...] = (generic, generic, _uniform)
 GENERIC: tuple[Style, ...] = (generic, _uniform, _resized)
 STYLES = SMOOTH + STRUCTURED + SCALED

@@ -108,6 +108,14 @@ class Ladder:
         floats = self.meaning.floats(chosen, {})
         return all(floats.margin(tree)[0] < 0 for tree in self.hypotheses)
 
+    def raised(self, chosen: Sizes, symbol: Node) -> list[Sizes]:
+        """Admissible sizes at which one is increased to cover each of the others, or all of them together."""
+        others = [value for other, value in chosen.items() if other is not symbol] or [1]
+        candidates = (
+            {**chosen, symbol: chosen[symbol] + more} for more in (max(others) - 1, sum(others)) if more > 0
+        )
+        return [candidate for candidate in candidates if self.work(candidate)]
+
     def smaller(self, chosen: Sizes) -> list[Sizes]:
         """Admissible sizes just below these, or far below, the least first."""
         groups = [*([symbol] for symbol in self.symbols), list(self.symbols)]

@@ -75,12 +75,14 @@ def is_defined_only_on_a_thin_set(search: Search) -> bool:
     undefined = 0
     with np.errstate(all="ignore"):
         options = [search.ladder.draw(search.rng, rung) for rung in rungs]
-        options += [widest] if len(widest) == len(search.ladder.symbols) and search.ladder.work(widest) else []
+        if len(widest) == len(search.ladder.symbols):
+            widest = {symbol: max(2, most) for symbol, most in widest.items()}
+            options += [widest, *(sizes for symbol in widest for sizes in search.ladder.raised(widest, symbol))]
         ordinary = [sizes for sizes in options if sizes is not None and 1 not in sizes.values()]
         for space in (search.space(sizes) for sizes in ordinary if search.ladder.work(sizes)):
             cases = min(_PROBES, search.batch_size(space))
             scores = space.score(parameters := draws.draw(search.rng, space, cases, draws.GENERIC))
-            if (scores.met & ~np.isnan(scores.margin)).any():
+            if scores.counted.any():
                 return False
             undefined += int(scores.met.sum())
             if scores.met.any() and not search.referee.undefined:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
-from lemmacheck.language import Node, Proposition, Term, domains, facts, plain, substitute
+from lemmacheck.language import Node, Proposition, Term, definition, domains, facts, plain, substitute
 from lemmacheck.language.arithmetic import norm, sqrt, sum_entries
-from lemmacheck.language.arrays import eye, ones
-from lemmacheck.language.matrices import inv
+from lemmacheck.language.arrays import diag, eye, ones, outer
+from lemmacheck.language.matrices import inv, pinv
 from lemmacheck.language.membership import conditions
 from lemmacheck.language.tree import ZERO
 
 # Domains that a constructed value has a fair chance to lie in.
 _ROOMY = frozenset({"real", "positive", "vector", "matrix", "design", "symmetric", "psd", "pd"})
+_FLAT = frozenset({"vector", "matrix", "design", "symmetric"})
 _LINEAR = frozenset(
     {"*", "@", "neg", "T", "index", "diag", "trace", "sum", "mean", "sum_over", "abs", "max", "min"}
 )
@@ -69,16 +71,22 @@ def _construct(proposition: Proposition, order: list[Node], extra: list[Node]) -
         )
 
     in_bounds = {symbol for other in proposition.symbols for symbol in other.domain.free}
+    equations = [tree for tree in proposition.hypotheses if tree.op == "=="]
+    inequalities = [tree for tree in proposition.hypotheses if tree.op in ("<=", "<", "<<")]
     # Equations go first: rejection can meet an inequality, but never one of them.
-    for hypothesis in [*sorted(proposition.hypotheses, key=lambda tree: tree.op != "=="), *extra]:
-        if hypothesis.op not in ("==", "<=", "<", "<<") or hypothesis.is_random:
+    turns = [
+        *product(equations, [_solutions, _rescalings]),
+        *product(equations, [_projections]),
+        *product([*inequalities, *extra], [_solutions]),
+    ]
+    for hypothesis, way in turns:
+        if hypothesis in met or hypothesis.is_random:
             continue
         free = [v for v in order if v in hypothesis.free and v not in constructed and v not in in_bounds]
         if hypothesis in extra:  # it must not cost a narrower domain its members
             free = [v for v in free if v.domain.op == "symmetric"]
         name = f"slack {len(slacks)}"
-        ways = ((v, value) for way in (_solutions, _rescalings) for v in free for value in way(hypothesis, v, name))
-        for variable, value in ways:
+        for variable, value in ((v, value) for v in free for value in way(hypothesis, v, name)):
             if not depends(value, variable):
                 constructed[variable] = value
                 slacks += sorted(value.free - {*proposition.symbols, *slacks}, key=repr)
@@ -126,6 +134,17 @@ def _rescalings(relation: Node, variable: Node, name: str) -> Iterator[Node]:
             yield (free * (Term(level) / Term(substitute(side, {variable: free.node})))).node
 
 
+def _projections(equation: Node, variable: Node, name: str) -> Iterator[Node]:
+    """For a linear equation with many solutions, such as `u @ w == 0`: any member, moved onto them."""
+    if variable.domain.op not in _FLAT:
+        return
+    start = domains.Domain(variable.domain).member(name)
+    for side, target in (equation.args, equation.args[::-1]):
+        value = _isolate(Term(side), variable, Term(target), start)
+        if value is not None and (variable.domain.op != "symmetric" or facts.is_symmetric(value.node)):
+            yield plain(value.node)
+
+
 def _is_homogeneous(tree: Node, variable: Node) -> bool:
     """Whether scaling a variable scales a tree by as much, in rational operations."""
     inner = [arg for arg in tree.args if variable in arg.free]
@@ -137,8 +156,11 @@ def _is_homogeneous(tree: Node, variable: Node) -> bool:
     )
 
 
-def _isolate(side: Term, variable: Node, target: Term) -> Term | None:
-    """The value of a variable that makes one side equal to the target, by undoing one operation at a time."""
+def _isolate(side: Term, variable: Node, target: Term, start: Term | None = None) -> Term | None:
+    """The value of a variable that makes one side equal to the target, by undoing one operation at a time.
+
+    Given a `start` for the variable, an operation that has no inverse is undone by the shortest move from there.
+    """
     tree = side.node
     if target.shape and target.node.shape != tree.shape:
         return None
@@ -162,6 +184,24 @@ def _isolate(side: Term, variable: Node, target: Term) -> Term | None:
             undone = target * other if first else other / target
         case "@" if len(other.shape) == 2 and other.node.shape[0] is other.node.shape[1]:
             undone = target @ inv(other) if first else inv(other) @ target
+        case "@" | "sum" | "diag" if start is not None:
+            here, reached = (Term(substitute(part, {variable: start.node})) for part in (inner.node, tree))
+            undone = here + _shortest_move(tree, first, target - reached)
+        case "trace" | "mean":
+            return _isolate(Term(definition(tree)), variable, target, start)
         case _:
             return None
-    return _isolate(inner, variable, undone)
+    return _isolate(inner, variable, undone, start)
+
+
+def _shortest_move(tree: Node, first: bool, gap: Term) -> Term:
+    """What to add to the first or the second argument of a linear operation, to add `gap` to its value."""
+    other = Term(tree.args[-1 if first else 0])
+    if tree.op == "diag":
+        return diag(gap)
+    if tree.op == "sum":
+        return gap / sum_entries(slope := ones(*other.shape)) * slope if other.shape else gap
+    if len(other.shape) == 2:
+        return gap @ pinv(other) if first else pinv(other) @ gap
+    step = other / (other @ other)
+    return gap * step if not gap.shape else outer(gap, step) if first else outer(step, gap)

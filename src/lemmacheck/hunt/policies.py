@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _BLATANT = 1e-3
 _DEAREST = 5e9  # of one judgement
+_HIGH_PRECISION = 5  # times as dear
 _DEAREST_TIE = 2e6  # few ties hide a failure, so many cheap ones beat one dear one
 
 
@@ -114,7 +115,15 @@ class Violation(Policy):
         if case is None or case.parameters is None or not suspect.is_tame:
             return
         unsettled = (Outcome.UNDECIDED, Outcome.UNMET) if space.equations else (Outcome.UNDECIDED,)
-        if case.judgement.outcome in unsettled and space.score(case.parameters[:, None]).margin[0] > _BLATANT:
+        if (
+            case.judgement.outcome not in unsettled
+            or not space.score(case.parameters[:, None]).margin[0] > _BLATANT
+        ):
+            return
+        if not (self.referee.unconfirmed or space.meaning.is_random):  # a doubt decides the verdict, so try harder
+            self.spent += suspect.cost * _HIGH_PRECISION
+            case = self.referee.judge(space, case.parameters, PRECISIONS[2:]) or case
+        if case.judgement.outcome in unsettled:
             self.referee.doubt(case)
 
 

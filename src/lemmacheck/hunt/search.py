@@ -12,10 +12,11 @@ import numpy as np
 
 from lemmacheck.evaluate import Array, Meaning
 from lemmacheck.evaluate.atlas import Sizes, charts_for
+from lemmacheck.hunt.footing import Footing
 from lemmacheck.hunt.ladder import REACH, Ladder
 from lemmacheck.hunt.plans import Plan, plans
 from lemmacheck.hunt.referee import Referee
-from lemmacheck.hunt.space import Scores, Space
+from lemmacheck.hunt.space import Scores, Space, is_equation
 from lemmacheck.hunt.tally import Tally
 from lemmacheck.language import Node
 
@@ -37,6 +38,11 @@ class Budget:
     cases: float = math.inf  # points tried
     deadline: float = math.inf  # by `clock`
     clock: Callable[[], float] = time.monotonic
+
+    @property
+    def batch(self) -> float:
+        """The most cases at once. A budget in cases must last for many batches, or no climb would get far."""
+        return min(self.cases / 12, 5 * math.sqrt(self.cases))
 
 
 @dataclass
@@ -72,6 +78,7 @@ class Search:
         with np.errstate(all="ignore"):
             self.ladder = Ladder(meaning)
         self.plans = plans(meaning.proposition)
+        self.footing = Footing(self.ladder, self.rng, self._likeliest_space)
         self.referee = Referee(self.rng)
         self.tally = Tally()
         self.records: dict[int, Record] = {}  # the best point on each rung
@@ -80,7 +87,9 @@ class Search:
         self.budget = Budget()
         self._methods = [Method(method(self), share) for method, share in methods.items()]
         self._running = self._methods[0]
-        self._yields = [[1.0, 1.0] for _ in self.plans]  # cases that met the hypotheses, and cases tried
+        # The shares of batches that met the hypotheses, and the batches. An equation is seldom met by chance.
+        equations = set(filter(is_equation, meaning.proposition.hypotheses))
+        self._yields = [[0.1 ** len(equations - plan.met), 1.0] for plan in self.plans]
         self._visited: set[tuple[int, ...]] = set()
         self._has_choice = any(tree.op == "eigvecs" for tree in meaning.proposition.nodes)
 
@@ -95,7 +104,7 @@ class Search:
 
     @property
     def total_work(self) -> float:
-        return self.spent + self.referee.spent
+        return self.spent + self.referee.spent + self.footing.spent
 
     def _exhausted(self) -> bool:
         budget = self.budget
@@ -111,7 +120,7 @@ class Search:
         while misses < _GIVE_UP:
             shares = self._shares()
             rung = min(prices, key=lambda r: (method.rungs[r] + prices[r] + r) / shares[r])
-            sizes = self._only[rung] if self._only else self.ladder.draw(self.rng, rung)
+            sizes = self._only[rung] if self._only else self.footing.draw(rung, self.spent)
             space = None if sizes is None else self.space(sizes)
             if space is None or (not space.dimension and (*space.size_key, space.choice) in self._visited):
                 method.rungs[rung] += 1e5 + method.rungs[rung] / 4
@@ -142,6 +151,9 @@ class Search:
         kinds = {v: int(self.rng.integers(1, 3)) * (self.rng.random() < odds) for v in free}
         return self._space(sizes, plan, kinds, int(self.rng.integers(16)) * self._has_choice)
 
+    def _likeliest_space(self, sizes: Sizes) -> Space:
+        return self.space(sizes, max(self.plans, key=lambda plan: len(plan.met)), plain=True)
+
     def _space(self, sizes: Sizes, plan: Plan, kinds: Mapping[Node, int], choice: int) -> Space:
         work = self.ladder.work(sizes)
         assert work is not None
@@ -166,8 +178,7 @@ class Search:
         cost = space.cost
         wanted = overheads * np.clip(self.spent / 1000, cost.per_batch / 4, 5 * cost.per_batch) / cost.per_case
         least = min(32, self.spent / 50 / cost.per_case)
-        # A budget in cases must last for many batches, or no climb would get far.
-        most = min(_MOST_ENTRIES / cost.entries, _MOST_CASES, self.budget.cases / 12, 5 * self.budget.cases**0.5)
+        most = min(_MOST_ENTRIES / cost.entries, _MOST_CASES, self.budget.batch)
         return int(max(1, min(max(wanted, least), most)))
 
     def charge(self, work: float) -> None:
@@ -195,6 +206,7 @@ class Search:
         self.tried += cases
         self.charge(space.cost.of(cases))
         self.tally.add(space, parameters, scores)
+        self.footing.note(space, scores)
         yields = self._yields[self.plans.index(space.plan)]
         yields[:] = yields[0] + scores.met.mean(), yields[1] + 1
         # A violation that the referee has let pass is noise, or out of reach: nowhere to climb to.

@@ -15,7 +15,7 @@ from lemmacheck.hunt.methods import METHODS
 from lemmacheck.hunt.plans import Plan
 from lemmacheck.hunt.referee import Case, judged
 from lemmacheck.hunt.resize import resized
-from lemmacheck.hunt.rounding import coarsenings, to_digits
+from lemmacheck.hunt.rounding import coarsenings, exactly, to_digits
 from lemmacheck.hunt.search import Budget, Record, Search
 from lemmacheck.hunt.space import Space
 
@@ -67,12 +67,21 @@ class _Shrinker:
     def _judge(self, space: Space, candidates: Array) -> bool:
         for column in range(candidates.shape[1]):
             self.work -= space.exact_work
+            if not self._may_be_shorter(space, candidates[:, column]):
+                continue
             case = judged(space, candidates[:, column])
             if case and case.judgement.outcome is Outcome.FAILS:
                 if shorter := length(case.point) < length(self.case.point):
                     self._adopt(case)
                 return shorter
         return False
+
+    def _may_be_shorter(self, space: Space, parameters: Array) -> bool:
+        """Checked first, as a judgement may need millions of samples. The judge may move a point onto equations."""
+        if space.equations or not np.isfinite(parameters).all():
+            return True
+        point = space.point(exactly(parameters))
+        return point is not None and length(point) < length(self.case.point)
 
     def _cases(self, space: Space, most: int = 2000) -> int:
         return int(np.clip(2e6 / space.cost.per_case, 1, most)) if space.dimension else 1

@@ -37,6 +37,12 @@ class Scores:
     fitness: Array  # what a climb raises: the margin, held down by any hypothesis that is missed
     values: list[Array]
 
+    @property
+    def counted(self) -> Array:
+        """Whether a case says something: it meets the hypotheses, and the goal has a value."""
+        result: Array = self.met & ~np.isnan(self.margin)
+        return result
+
 
 @dataclass(frozen=True, eq=False)
 class Space:

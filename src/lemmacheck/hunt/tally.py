@@ -56,7 +56,7 @@ class Tally:
 
     def add(self, space: Space, parameters: Array, scores: Scores) -> None:
         self.met += int(scores.met.sum())
-        counted = scores.met & ~np.isnan(scores.margin)
+        counted = scores.counted
         self.undefined |= bool((counted != scores.met).any())
         if not counted.any():
             return

@@ -16,6 +16,7 @@ from lemmacheck.hunt.space import Space
 _STEPS = np.array([8.0, 2.5, 1.0, 0.4, 0.1, 0.02, 0.002])
 _NUDGE = 1e-7
 _MOST_DIMENSIONS = 400
+_LEAST_ROUNDS = 30  # that a budget in cases has to pay for
 _MOST_ROUNDS = 150
 _MOST_RUNS = 768
 
@@ -31,7 +32,8 @@ def descend(search: Search) -> Iterator[None]:
         space, start = starts(search, chosen, runs, styles)
         unit = np.abs(start).mean(0) * draws.pick(rng, (3, 3, 1, 1e-2, 1e-4)) + 1e-300
         yield
-        yield from _bfgs(_Runs(search, space, _moving_rows(rng, space, turning), start, unit))
+        if len(rows := _moving_rows(rng, space, turning)) <= search.budget.cases / _LEAST_ROUNDS:
+            yield from _bfgs(_Runs(search, space, rows, start, unit))
 
 
 def _moving_rows(rng: np.random.Generator, space: Space, turning: bool) -> Array:
@@ -65,7 +67,8 @@ class _Runs:
     def fitness(self, points: Array) -> tuple[Array, Array | None]:
         """At several points for each run; and all their gradients, if that costs less than a second batch would."""
         count, runs, dimension = points.shape
-        if self.space.cost.per_case * (count - 1) * runs * dimension < self.space.cost.per_batch:
+        cost, extra = self.space.cost, (count - 1) * runs * dimension
+        if extra < min(cost.per_batch / cost.per_case, self.search.budget.batch):
             values, gradients = self.only(np.tile(np.arange(runs), count)).slope(points.reshape(-1, dimension))
             return values.reshape(count, runs), gradients.reshape(points.shape)
         parameters = np.repeat(self.start[:, None], count, 1)
@@ -90,6 +93,8 @@ class _Runs:
 def _bfgs(runs: _Runs) -> Iterator[None]:
     x = np.arcsinh(runs.start[runs.rows] / runs.unit).T
     value, gradient = runs.slope(x)
+    if not np.isfinite(value).any():
+        return
     curvature = np.eye(x.shape[1]) * (0.3 / (np.linalg.norm(gradient, axis=1) + 1e-300))[:, None, None]
     slow, started, ended = np.zeros(len(x)), len(x), -np.inf
     for _ in range(_MOST_ROUNDS):
