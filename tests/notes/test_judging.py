@@ -127,6 +127,11 @@ Let $J(c) = \sum_i (z_i-c)^2/n$. \section{Medians} \[ \frac{d}{dc} J(c) = \frac{
 Squaring moves no minimum: \[ \arg\min_{z \in C} \|M z - z\| = \arg\min_{z \in C} \|M z - z\|^2 \]
 By reflection, \[ \int_V (s + c)^3 g(c) ds = \int_V (-s + c)^3 g(c) ds. \]
 Scaling the polynomial $U_m$ gives \[ U_m(\frac{a + b - 0}{b}) \cdot U_m(\frac{a + b}{b})^{-1} = 1. \]
+\[ 0 \cdot \frac14 + 0 \cdot \frac14 + \cdots + 4 \cdot \frac14 = 1 \]
+Outside the interval $g(t) = 0$. A density has \[ \int_{-\infty}^\infty g(t) dt = 1. \]
+\[ \text{twice the sum of}(1 + 2 + 4) = 2 + 4 + 8 \]
+\[ \log (c e^{s}) + s = \log \frac{c}{1} \exp(s) + s = \log c + 2 s \]
+Let $F(u) = (z - m u)^2 + (y - m u)^2 + c u^2$. Or minimise \[ F(u) = (z - m u)^2 + (y - m u)^2 + c |u|. \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 

@@ -72,6 +72,7 @@ class _Context:
             role=self._role(statement, link),
             is_unclaimed=self._is_unclaimed(statement, step),
             follows=statement.display and (step > 0 or self.premises.has_row_above(statement)),
+            is_concluded=prose.is_concluded(statement) or statement.kind == "theorem",
             introduced=self._introduced(statement),
             sides=tuple(statement.sides),
             step=step,
@@ -98,7 +99,7 @@ class _Context:
     def _is_unclaimed(self, statement: Statement, step: int) -> bool:
         if (
             prose.is_denied(statement)
-            or (step == 0 and prose.is_posited(statement))
+            or (step == 0 and (statement.chain.is_cut or prose.is_posited(statement)))
             or step in statement.chain.labelled
         ):
             return True

@@ -17,6 +17,7 @@ class Question:
     role: Role
     is_unclaimed: bool  # whether it may be posited, false on purpose, or true only roughly
     follows: bool  # whether it goes on from an earlier step or row of its display
+    is_concluded: bool  # whether it is said to follow, or stands in a theorem
     introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
     # Its chain.
     sides: tuple[Node, ...]

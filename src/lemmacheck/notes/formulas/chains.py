@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmacheck.notes.formulas.spelling import LABELLED, respell, words_of
-from lemmacheck.notes.formulas.vocabulary import ALL_RELATIONS, CLOSERS, OPENERS
+from lemmacheck.notes.formulas.vocabulary import ALL_RELATIONS, CLOSERS, CONNECTIVES, OPENERS
 from lemmacheck.notes.sources.tokens import Token
 
 _OPERATORS = {"+", "-", "\\cdot", "\\times", "/", "\\pm"}
@@ -12,6 +12,7 @@ _CONNECTIVES = {
     "\\implies": " implies ", "\\iff": " iff ", "\\forall": " for all ", "\\exists": " for some ", ":": ": ",
     "\\land": " and ", ",": ", ", ";": ", ", "\\quad": " ", "&&": " ",
 }  # fmt: skip
+_JOINING = CONNECTIVES | {"implies", "some", "that", "gives"}
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Chain:
     remarks: dict[int, str] = field(default_factory=dict)
     # The sides in which a brace says what a term comes to, which the next step may use.
     labelled: set[int] = field(default_factory=set)
+    is_cut: bool = False  # whether words run into its first side, and may be part of it
 
     def extend(self, tokens: Sequence[Token]) -> None:
         for token, depth in with_depths(tokens):
@@ -56,7 +58,8 @@ def chains(tokens: Sequence[Token]) -> list[Chain | str]:
                 main.extend(clause)
                 leading = False
             else:
-                parts.append(chain := Chain())
+                words = parts[-1].split()[-1:] if parts and isinstance(parts[-1], str) else []
+                parts.append(chain := Chain(is_cut=any(w.isalpha() and w not in _JOINING for w in words)))
                 chain.extend(clause)
                 main = chain if leading or not (main and main.signs) else main
                 leading = False

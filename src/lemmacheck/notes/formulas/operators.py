@@ -97,6 +97,9 @@ def _function(parser: "Parser", name: str) -> Node:
         argument = parser.juxtaposed(
             lambda: _at_operator(parser) or (parser.peek() in _BRACKETS and not reaches_on)
         )
+        if name == "log" and (parser.peek() in _BRACKETS or _function_name(parser.peek()) == "exp"):  # log c exp(x)
+            rest = parser.juxtaposed()
+            return make("either", make("mul", applied(argument), rest), applied(make("mul", argument, rest)))
         if argument.op == "mul" and not reaches_on:  # log x y
             return make("either", applied(argument), make("mul", applied(argument.args[0]), *argument.args[1:]))
         arguments = [argument]

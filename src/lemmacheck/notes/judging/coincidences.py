@@ -76,8 +76,11 @@ def _is_long_enough(question: Question, lowered: Lowered) -> bool:
     """The more of its context a reading rests on, the less may be left to chance."""
     link, about = question.link, partial(question.scope.about, "definition")
     named = {side: about(side) for side in link.args if side in lowered.defined and is_head(side)}
+    # A name is often given again to something similar.
+    if named and not (question.follows or question.is_concluded):
+        return False
     if any(_is_variant(relation("=", head, fact.value), link) for head, facts in named.items() for fact in facts):
-        return max(side.size() for side in link.args) >= _LONG  # A name is often given again to something similar.
+        return question.follows and max(side.size() for side in link.args) >= _LONG
     is_inner_step = question.follows and question.step > 0
     used = [fact for name in lowered.defined for fact in about(name)[:1]]
     if not is_inner_step and not all(fact.near for fact in used):

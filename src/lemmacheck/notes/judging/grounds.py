@@ -108,14 +108,17 @@ def _is_meant_as_identity(link: Node, lowered: Lowered) -> bool:
 
 
 def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
-    """Whether it speaks of whole numbers only, so that nothing is rounded or left unsaid."""
+    """Whether it speaks only of whole numbers and matrices just written out: nothing is rounded or left unsaid."""
     link = question.link
-    if lowered.variables or lowered.declared or re.search(r"\d\.\d", lowered.text) or link.size() < 5:
+    if lowered.variables or re.search(r"\d\.\d", lowered.text) or link.size() < 5 or question.remark:
         return False
-    if question.role != "asserted" and lowered.defined:
-        return False
-    definitions = [question.scope.about("definition", head) for head in lowered.defined]
-    return all(len(facts) == 1 and facts[0].near for facts in definitions) and not any(map(is_head, link.args))
+    if any(map(is_head, link.args)) or sym("idx") in link.walk():
+        return False  # It may give a name a new value, and dots leave terms to be guessed.
+    definitions = [question.scope.about("definition", name) for name in lowered.defined]
+    is_written_out = all(
+        len(facts) == 1 and facts[0].near and facts[0].value.op == "matrix" for facts in definitions
+    )
+    return is_written_out and not lowered.declared and (question.role == "asserted" or not definitions)
 
 
 def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
