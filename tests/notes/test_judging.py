@@ -132,6 +132,11 @@ Outside the interval $g(t) = 0$. A density has \[ \int_{-\infty}^\infty g(t) dt 
 \[ \text{twice the sum of}(1 + 2 + 4) = 2 + 4 + 8 \]
 \[ \log (c e^{s}) + s = \log \frac{c}{1} \exp(s) + s = \log c + 2 s \]
 Let $F(u) = (z - m u)^2 + (y - m u)^2 + c u^2$. Or minimise \[ F(u) = (z - m u)^2 + (y - m u)^2 + c |u|. \]
+Swapping two equal rows of $M \in \R^{3 \times 3}$ gives \[ \det M = -\det M. \]
+The ends are held, so that \[ w(0, s) = w(1, s) = w(0, s). \]
+In single precision, $\sqrt{1 + 10^{-9}} - 1 = 0$.
+\[ e^{i a} e^{-i a} = (\cos a + i \sin a)(\cos a - i \sin a) = e^{-i a} e^{i a} \]
+Both vanish: \[ \int_0^{2\pi} \cos((j - k) s) ds = \int_0^{2\pi} \cos((j + k) s) ds. \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 

@@ -12,9 +12,10 @@ from lemmacheck.notes.formulas.tree import Node, identifier, relation
 from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, edits
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.lowering.claims import Lowered
+from lemmacheck.notes.lowering.goals import peeled
 
 # In nodes. The shorter a line, the more easily does some change make it true by chance.
-_SHORT, _MIDDLING, _LONG = 6, 11, 18
+SHORT, MIDDLING, LONG = 6, 11, 18
 
 
 def is_suspect(question: Question, attempt: Attempt) -> bool:
@@ -43,12 +44,12 @@ def is_plausible(edit: Edit, question: Question, attempt: Attempt) -> bool:
     """Whether an edit may undo a slip of the author's."""
     lowered, topics, size = attempt.lowered, question.scope.topics, question.link.size()
     left, right = edit.link.args
-    if (left == right and size <= _LONG) or (attempt.premise and {left, right} == set(attempt.premise.args)):
+    if (left == right and size <= LONG) or (attempt.premise and {left, right} == set(attempt.premise.args)):
         return False  # A' = A is a condition, and a line that nearly repeats another is another case.
     if edit.what in (TRANSPOSE, ORDER):
         is_real_algebra = "complex" not in topics and (edit.what, "commuting" in topics) != (ORDER, True)
         return is_real_algebra and lowered.has_arrays and not lowered.choices.is_forced
-    may_be_a_condition = bool(lowered.left) != bool(lowered.right) and size < _LONG  # as x^2 - x = 0 is
+    may_be_a_condition = bool(lowered.left) != bool(lowered.right) and size < LONG  # as x^2 - x = 0 is
     return not (may_be_a_condition and edit.what in ("a power", "a number"))
 
 
@@ -69,26 +70,30 @@ def _is_rearrangement(question: Question, premise: Node) -> bool:
         return False  # That is a definition, which another reading uses as such.
     own, earlier = link.symbols(), premise.symbols()
     is_alike = len(own & earlier) >= 2 and (own <= earlier or len(own & earlier) >= 0.6 * len(own | earlier))
-    return is_alike and (question.follows or link.size() >= _LONG)
+    return is_alike and (question.follows or link.size() >= LONG)
 
 
 def _is_long_enough(question: Question, lowered: Lowered) -> bool:
     """The more of its context a reading rests on, the less may be left to chance."""
     link, about = question.link, partial(question.scope.about, "definition")
+    if link.size() < LONG and any(side in other.walk() for side, other in (link.args, link.args[::-1])):
+        return False  # As x = -x or x = x - g, it is a condition or an assignment.
+    if (inner := peeled(link)) and inner.size() < LONG:
+        return False  # Different things may have the same integral.
     named = {side: about(side) for side in link.args if side in lowered.defined and is_head(side)}
     # A name is often given again to something similar.
     if named and not (question.follows or question.is_concluded):
         return False
     if any(_is_variant(relation("=", head, fact.value), link) for head, facts in named.items() for fact in facts):
-        return question.follows and max(side.size() for side in link.args) >= _LONG
+        return question.follows and max(side.size() for side in link.args) >= LONG
     is_inner_step = question.follows and question.step > 0
     used = [fact for name in lowered.defined for fact in about(name)[:1]]
     if not is_inner_step and not all(fact.near for fact in used):
         return False  # Another section may use the name for something else.
     if not is_inner_step and any(not fact.firm or fact.value.op == "sym" for fact in used):
-        return link.size() >= _LONG  # What an earlier line found may belong to another case.
+        return link.size() >= LONG  # What an earlier line found may belong to another case.
     is_unsure = question.role == "assumed" or (named and not (question.follows and question.role == "asserted"))
-    return link.size() >= (_MIDDLING if is_unsure else _SHORT)
+    return link.size() >= (MIDDLING if is_unsure else SHORT)
 
 
 def _is_variant(one: Node, other: Node) -> bool:

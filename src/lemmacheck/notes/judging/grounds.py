@@ -9,6 +9,7 @@ from lemmacheck.notes.context.notation import EQUALS, is_head
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node, relation, sym
 from lemmacheck.notes.judging import slips
+from lemmacheck.notes.judging.coincidences import MIDDLING
 from lemmacheck.notes.judging.excuses import earlier_equation, excuse
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
@@ -57,10 +58,11 @@ def _defence(question: Question, slip: Slip, seed: int) -> str | None:
 
 
 def _may_mean_more(link: Node) -> bool:
-    """Whether a repeated index may be summed over, or a delta or a d before several things may be an operator."""
+    """Whether a repeated index may be summed over, a factor i be imaginary, or a delta or a d be an operator."""
     pairs = {pair for node in link.walk() if node.op == "mul" for pair in pairwise(node.args)}
     has_operator = any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d", "D"))
-    return has_operator or _indices(link.args[0]) != _indices(link.args[1])
+    is_complex = "i" in link.symbols() and any(sym("i") in pair for pair in pairs)
+    return is_complex or has_operator or _indices(link.args[0]) != _indices(link.args[1])
 
 
 def _indices(side: Node) -> set[str]:
@@ -108,23 +110,25 @@ def _is_meant_as_identity(link: Node, lowered: Lowered) -> bool:
 
 
 def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
-    """Whether it speaks only of whole numbers and matrices just written out: nothing is rounded or left unsaid."""
+    """Whether it speaks only of fractions and of matrices just defined: nothing is rounded or left unsaid."""
     link = question.link
-    if lowered.variables or re.search(r"\d\.\d", lowered.text) or link.size() < 5 or question.remark:
+    if lowered.variables or lowered.declared or link.size() < 5 or question.remark or question.role != "asserted":
         return False
-    if any(map(is_head, link.args)) or sym("idx") in link.walk():
-        return False  # It may give a name a new value, and dots leave terms to be guessed.
-    definitions = [question.scope.about("definition", name) for name in lowered.defined]
-    is_written_out = all(
-        len(facts) == 1 and facts[0].near and facts[0].value.op == "matrix" for facts in definitions
+    if re.search(r"\d\.\d|sqrt|exp|log|sin|cos|pi|idx", lowered.text) or any(map(is_head, link.args)):
+        return False  # Dots leave terms to be guessed, and a name may be given a new value.
+    definitions = (question.scope.about("definition", name) for name in lowered.defined)
+    return all(
+        [(fact.near, fact.firm, fact.value.op) for fact in facts] == [(True, True, "matrix")]
+        for facts in definitions
     )
-    return is_written_out and not lowered.declared and (question.role == "asserted" or not definitions)
 
 
 def _is_detour(question: Question, attempt: Attempt, screen: Screen) -> bool:
     """Whether the chain leaves a value at or before this step, and comes back to it."""
     sides, step, lowered = question.sides, question.step, attempt.lowered
-    if not question.is_equation_chain or lowered.opaque or lowered.left != lowered.right:
+    if not question.is_equation_chain or lowered.opaque or not lowered.left == lowered.right != set():
+        return False
+    if lowered.peeled or question.link.size() < MIDDLING:
         return False
     if any(side.is_atom for side in question.link.args) or question.remark or question.role != "asserted":
         return False

@@ -30,8 +30,8 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
         pairs = list(zip(left.args, right.args, strict=True))
         differing = [(a, b) for a, b in pairs if a != b] or pairs
         return reading.lower(joined("and", [relation("=", a, b) for a, b in differing])).text, False
-    if (inner := _peeled(link)) and reading.choices.pick(("peel", None), [True, False]):
-        while deeper := _peeled(inner):
+    if (inner := peeled(link)) and reading.choices.pick(("peel", None), [True, False]):
+        while deeper := peeled(inner):
             inner = deeper
         reading.trees[0] = inner
         return reading.lower(inner).text, True
@@ -53,7 +53,11 @@ def _has_one_function(reading: Reading, link: Node) -> bool:
     if link.text != "=" or {left.op, right.op} != {"apply"} or left == right or len(left.args) != len(right.args):
         return False
     is_unknown = left.args[0] == right.args[0] and (reading.bare or not reading.scope.about("definition", left))
-    return is_unknown and not any(part.op in ("given", "rel") for part in (*left.args, *right.args))
+    return (
+        is_unknown
+        and not _is_law(left)
+        and not any(part.op in ("given", "rel") for part in (*left.args, *right.args))
+    )
 
 
 def _differentiated(link: Node) -> Node | None:
@@ -74,7 +78,7 @@ def _is_law(node: Node) -> bool:
     return node.op == "apply" and law_name(node.args[0]) is not None
 
 
-def _peeled(link: Node) -> Node | None:
+def peeled(link: Node) -> Node | None:
     """The link between the integrands, if each term on both sides has one and the same operator as a factor."""
     operators: set[tuple[str, Node, Node]] = set()
 
