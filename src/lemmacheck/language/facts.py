@@ -121,6 +121,20 @@ def is_psd(tree: Node) -> bool:
     return tree.op in _ALWAYS_PSD
 
 
+def is_definite(tree: Node) -> bool:
+    """Whether a matrix is symmetric and positive definite."""
+    if tree.is_random or not is_psd(tree):
+        return False
+    match (tree := _unfolded(tree)).op:
+        case "variable":
+            return tree.domain.op == "pd"
+        case "+":
+            return any(map(is_definite, tree.args))
+        case "*" | "/":
+            return all(is_definite(arg) if arg.shape else is_positive(arg) for arg in tree.args)
+    return tree.op in ("eye", "inv", "expm")
+
+
 def _chain(tree: Node) -> list[Node]:
     tree = _unfolded(tree)
     if tree.op == "T":

@@ -11,7 +11,7 @@ from flint import fmpq
 from lemmacheck.language import DEFINITIONS, Node, Term, apply, definition, number, plain, sizes, walk
 from lemmacheck.language.definedness import evaluated, is_defined
 from lemmacheck.language.domains import integer, vector
-from lemmacheck.language.facts import is_nonnegative, is_psd, is_symmetric
+from lemmacheck.language.facts import is_definite, is_nonnegative, is_psd, is_symmetric
 from lemmacheck.language.laws import is_arbitrary
 from lemmacheck.language.terms import term
 from lemmacheck.language.tree import ONE, SYMBOLS, ZERO, Shape
@@ -105,6 +105,8 @@ class General(Meaning):
                 self._memo[key] = self._unfolded(tree)
             except Unsupported:
                 self._memo[key] = self.opaque(tree)
+            if tree.op in ("det", "eigvals", "trace") and is_definite(A := tree.args[0]) and self.is_certain(A):
+                self.theory.assume(self._memo[key], ">", "the matrix is positive definite")
         return self._memo[key]
 
     @contextlib.contextmanager
@@ -158,7 +160,11 @@ class General(Meaning):
         if not self.is_certain(tree.args[0]) or any(symbol.op == "bound" for symbol in tree.free):
             raise Unsupported
         if tree.op in IDENTITIES and (equal := IDENTITIES[tree.op](self.theory, tree)) is not None:
-            return self(plain(term(equal).node))
+            result = self(plain(term(equal).node))
+            if tree.op in ("proj", "rank"):  # the Penrose equations of the argument speak of its own atom
+                own = linear.RULES[tree.op](self.theory, tree, self.argument(self(tree.args[0]), tree.args[0]))
+                self.theory.assume(own - result, "==", f"an identity of `{tree.op}`")
+            return result
         args = [self.argument(self(arg), arg) for arg in tree.args]
         if tree.op == "powm" and args[1].constant == fmpq(1, 2):
             return linear.RULES["sqrtm"](self.theory, tree, args[0])

@@ -8,7 +8,8 @@ from functools import reduce
 from lemmacheck.language import Node, Term, sizes
 from lemmacheck.language.arithmetic import exp, prod_entries, sqrt
 from lemmacheck.language.arrays import diag, eye, kron
-from lemmacheck.language.matrices import det, eigvals, inv, matrix_power, pinv, powm, rank, trace
+from lemmacheck.language.facts import is_definite
+from lemmacheck.language.matrices import det, eigvals, inv, matrix_power, pinv, powm, proj, rank, trace
 from lemmacheck.language.tree import ONE
 from lemmacheck.prove.kernel.theory import Theory
 
@@ -19,6 +20,16 @@ Identity = Callable[[Theory, Node], Term | int | None]
 
 def _square(*trees: Node) -> bool:
     return all(len(tree.shape) == 2 and tree.shape[0] is tree.shape[1] for tree in trees)
+
+
+def _is_invertible(tree: Node) -> bool:
+    if tree.op == "T":
+        return _is_invertible(tree.args[0])
+    return (
+        tree.op in ("inv", "expm")
+        or is_definite(tree)
+        or (tree.op == "variable" and tree.domain.op == "orthogonal")
+    )
 
 
 def _scaled(tree: Node) -> tuple[Term, Term] | None:
@@ -111,9 +122,16 @@ def _rank(theory: Theory, tree: Node) -> Term | None:
             return rank(A)
         case "@", [A, B] if A.node is B.T.node or B.node is A.T.node:
             return rank(A)
+        case "@", [A, B] if _is_invertible(A.node) or _is_invertible(B.node):
+            return rank(B if _is_invertible(A.node) else A)
         case "kron", [A, B]:
             return rank(A) * rank(B)
-    return None
+    return Term(tree.args[0].shape[0]) if _is_invertible(tree.args[0]) else None
+
+
+def _proj(theory: Theory, tree: Node) -> Term | None:
+    (X,) = tree.args
+    return proj(Term(X.args[0])) if X.op == "@" and _is_invertible(X.args[1]) else None
 
 
 def _matrix_power(theory: Theory, tree: Node) -> Term | None:
@@ -144,6 +162,7 @@ IDENTITIES: dict[str, Identity] = {
     "det": _det,
     "inv": _inv,
     "pinv": _pinv,
+    "proj": _proj,
     "rank": _rank,
     "matrix_power": _matrix_power,
     "powm": _powm,
