@@ -50,7 +50,7 @@ def test_every_draw_is_an_exact_member_of_its_domain(domain, seed, rung):
         "x: vector(n); assume(mean(x) == 0)",
         "A: symmetric(n); assume(trace(A) == 0)",
         "A, B: matrix(n, n); assume(trace(A.T @ B) == 0)",
-        "x: vector(n); A: matrix(n + 1, n); assume(A @ x == 0)",
+        "x: vector(n); A: matrix(n, n); assume(A @ x == 0); assume(x != 0)",
         "X: matrix(n + 1, n); e: vector(n + 1); assume(X.T @ e == 0)",
         "X: matrix(n + 1, n); L: matrix(n, n + 1); assume(L @ X == eye(n))",
         "w, m: vector(n); assume(sum(w) == 1); assume(w @ m == 0)",

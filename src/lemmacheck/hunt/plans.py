@@ -161,7 +161,7 @@ def _isolate(side: Term, variable: Node, target: Term, start: Term | None = None
 
     Given a `start` for the variable, an operation that has no inverse is undone by the shortest move from there.
     """
-    tree = side.node
+    tree, to_zero = side.node, target.node is ZERO  # there, an inverse would give only the trivial solution
     if target.shape and target.node.shape != tree.shape:
         return None
     if tree.shape and not target.shape:
@@ -182,7 +182,7 @@ def _isolate(side: Term, variable: Node, target: Term, start: Term | None = None
             undone = target + other if first else other - target
         case "/":
             undone = target * other if first else other / target
-        case "@" if len(other.shape) == 2 and other.node.shape[0] is other.node.shape[1]:
+        case "@" if len(other.shape) == 2 and other.node.shape[0] is other.node.shape[1] and not to_zero:
             undone = target @ inv(other) if first else inv(other) @ target
         case "@" | "sum" | "diag" if start is not None:
             here, reached = (Term(substitute(part, {variable: start.node})) for part in (inner.node, tree))

@@ -89,7 +89,7 @@ class Search:
         self._running = self._methods[0]
         # The shares of batches that met the hypotheses, and the batches. An equation is seldom met by chance.
         equations = set(filter(is_equation, meaning.proposition.hypotheses))
-        self._yields = [[0.1 ** len(equations - plan.met), 1.0] for plan in self.plans]
+        self._yields = [[1.0 if equations <= plan.met else 0.1, 1.0] for plan in self.plans]
         self._visited: set[tuple[int, ...]] = set()
         self._has_choice = any(tree.op == "eigvecs" for tree in meaning.proposition.nodes)
 

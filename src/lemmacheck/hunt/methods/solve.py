@@ -30,6 +30,8 @@ def solve(search: Search) -> Iterator[None]:
             search.charge(space.cost.of(1000))
             yield
             continue
+        if rng.random() < 0.5:  # a plan that meets some of the equations may bend the others
+            space = search.space(space.sizes, search.plans[0])
         count = max(4, min(128, search.batch_size(space, 6) // space.dimension))
         space, x = starts(search, space, count, draws.SMOOTH if rng.random() < 0.7 else draws.STYLES)
         if not (space.equations and space.dimension):
