@@ -84,7 +84,19 @@ def outcomes(clean: list[Result], planted: list[Result], kinds: dict[Place, str]
         if any(old.verdict.holds for old, _ in pairs) and not any(old.verdict.is_error for old, _ in pairs):
             is_found = any(new.verdict.is_error for _, new in pairs)
             is_true = all(new.verdict.holds for old, new in pairs if old.verdict.holds)
-            yield kinds[place], "found" if is_found else "still true" if is_true else "missed"
+            outcome = "found" if is_found else "still true" if is_true else "missed"
+            stands_alone = any(old.verdict.holds and _stands_alone(old) for old, _ in pairs)
+            yield from ((row, outcome) for row in ("all", kinds[place], *["identities"] * stands_alone))
+
+
+def _stands_alone(result: Result) -> bool:
+    """Whether a link was read as an equation that needs no definition and no earlier line."""
+    text = result.claim.text
+    return (
+        " == " in text.rpartition("\n")[2]
+        and " = " not in text
+        and not any("earlier line" in r for r in result.remarks)
+    )
 
 
 def with_slips(folder: Path, clean: list[Result], settings: Settings, rounds: int) -> None:
@@ -94,9 +106,8 @@ def with_slips(folder: Path, clean: list[Result], settings: Settings, rounds: in
         kept = {file: Path(file).read_bytes() for file in files}
         for file, lines in files.items():
             Path(file).write_text("\n".join(lines), encoding="utf-8")
-        for kind, outcome in outcomes(clean, audit(folder, settings), kinds):
-            for row in (kind, "all"):
-                counts[row][outcome] += 1
+        for row, outcome in outcomes(clean, audit(folder, settings), kinds):
+            counts[row][outcome] += 1
         for file, content in kept.items():
             Path(file).write_bytes(content)
     for kind, count in sorted(counts.items()):

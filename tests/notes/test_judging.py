@@ -137,6 +137,11 @@ The ends are held, so that \[ w(0, s) = w(1, s) = w(0, s). \]
 In single precision, $\sqrt{1 + 10^{-9}} - 1 = 0$.
 \[ e^{i a} e^{-i a} = (\cos a + i \sin a)(\cos a - i \sin a) = e^{-i a} e^{i a} \]
 Both vanish: \[ \int_0^{2\pi} \cos((j - k) s) ds = \int_0^{2\pi} \cos((j + k) s) ds. \]
+It counts heads, so \[ P(H \le 2.5) + P(H \ge 7) = P(H \le 2) + P(H \ge 7). \]
+For a symmetric matrix $S$ and a vector $v$, \[ \frac{d}{dv} v \cdot S v = 2 S v. \]
+\[ \int_c^\infty \mathrm{normal}(z \mid m, \sigma) dz = 1 - \Phi(\frac{c - m}{\sigma}) \]
+Let $Z \sim N(m, \sigma)$. Then \[ E[(Z - m)^2 + Z] = \sigma^2 + m. \]
+Let $l(m, s) = -n \log s^2 - m / s^2$. Then \[ \frac{d}{d s^2} l(m, s^2) = -\frac{n}{s^2} + \frac{m}{(s^2)^2}. \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 """
 

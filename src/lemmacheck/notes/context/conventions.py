@@ -20,6 +20,7 @@ _LAW_NAMES = {spelling: name for name, spellings in _LAWS.items() for spelling i
 _DEFINITIONS = r"""
 \mathrm{normal}(x, m, v) = \exp(-\frac{(x - m)^2}{2 v}) / \sqrt{2 \pi v}
 \mathrm{normal}(x, m, v) = \exp(-\frac{1}{2} (x - m)^T v^{-1} (x - m)) / \sqrt{\det(2 \pi v)}
+\mathrm{normal}(x, m, s) = \exp(-\frac{(x - m)^2}{2 s^2}) / (s \sqrt{2 \pi})
 \mathrm{gamma}(x, a, b) = \frac{b^a}{\Gamma(a)} x^{a - 1} \exp(-b x)
 \mathrm{gamma}(x, a, b) = \frac{b^{-a}}{\Gamma(a)} x^{a - 1} \exp(-x / b)
 \mathrm{beta}(x, a, b) = \frac{\Gamma(a + b)}{\Gamma(a) \Gamma(b)} x^{a - 1} (1 - x)^{b - 1}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from lemmacheck.notes.formulas import vocabulary as known
@@ -155,7 +156,8 @@ def _is_differential(above: list[str], below: list[str]) -> bool:
 def _derivative(parser: "Parser", above: list[str], below: list[str]) -> Node:
     top, bottom = parser.within(above[1:]), parser.within(below)
     order = top.script("^")
-    body = top.whole() if top.peek() else parser.juxtaposed()
+    is_operator = not top.peek()
+    body = parser.juxtaposed() if is_operator else top.whole()
     variables: list[Node] = []
     while bottom.accept(*DIFFERENTIALS):
         variables.append(bottom.scripted(bottom.primary()))
@@ -164,9 +166,14 @@ def _derivative(parser: "Parser", above: list[str], below: list[str]) -> Node:
         variables = [variables[0].args[0]] * 2
     if len(variables) != (1 if order == NOTHING else 2 if order == TWO else 0):
         return Node("opaque", (order, *variables, body), "derivative")
-    for variable in variables:
-        body = make("derivative", variable, body)
-    return body
+
+    def derived(node: Node) -> Node:
+        return reduce(lambda inner, variable: make("derivative", variable, inner), variables, node)
+
+    if is_operator and parser.accept("\\cdot"):
+        rest = parser.signed(parser.juxtaposed)
+        return make("either", make("dot", derived(body), rest), derived(make("dot", body, rest)))
+    return derived(body)
 
 
 def _gradient(parser: "Parser") -> Node:

@@ -5,10 +5,11 @@ from collections import Counter
 from functools import partial
 
 from lemmacheck.language import sizes
+from lemmacheck.notes.context.conventions import law_name
 from lemmacheck.notes.context.facts import SIZES, atoms
-from lemmacheck.notes.context.notation import EQUALS, is_head
+from lemmacheck.notes.context.notation import EQUALS, is_head, is_number
 from lemmacheck.notes.context.question import Question
-from lemmacheck.notes.formulas.tree import Node, identifier, relation
+from lemmacheck.notes.formulas.tree import ZERO, Node, identifier, relation
 from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, edits
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.lowering.claims import Lowered
@@ -29,6 +30,11 @@ def is_suspect(question: Question, attempt: Attempt) -> bool:
         return False  # So it is where a label is read as a power 0.
     if not lowered.variables and lowered.defined:
         return False  # Names for numbers change from one example to the next.
+    thresholds = (
+        part.args[1] for event in link.walk() if event.is_call("prob") for part in event.walk() if part.op == "rel"
+    )
+    if "anylaw" in lowered.text and any(is_number(end) and end != ZERO for end in thresholds):
+        return False  # It speaks of a particular law, which the reading does not know.
     if any(is_head(side) and not other.symbols() for side, other in (link.args, link.args[::-1])):
         return False  # a special case
     is_equation = link.text in (*EQUALS, "\\sim")
@@ -132,4 +138,7 @@ def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:
         for v in lowered.variables
         if "count" not in v.traits and v.value.text not in SIZES
     }
-    return {*variables, *((identifier(head), None) for head in lowered.defined if head.is_atom)}
+    return {
+        *variables,
+        *((identifier(head), None) for head in lowered.defined if not (head.args and law_name(head.args[0]))),
+    }

@@ -199,6 +199,8 @@ def _normal(reading: Reading, value: Value, law: Node, of_entries: bool) -> list
     centre = Value(f"zeros({placeholder(size)})" if rank else "0", size)
     mean = centre if law.args[0] == ZERO else _parameter(reading, law.args[0], rank)
     spread = _parameter(reading, law.args[1], 2 * rank)
+    if law.args[1].stem in ("sigma", "s") and not rank and reading.choices.pick(("notation", "sd"), [False, True]):
+        spread = spread.saying(f"{spread.at(Binding.ATOM)}**2", Binding.POWER)
     for axis in (mean.rows, spread.rows, spread.cols):
         reading.sizes.merge(size, axis, value, spread, mean)
     return [f"{value.text} ~ gaussian({mean.text}, {spread.text}{', ' + _shape(value) if of_entries else ''})"]
