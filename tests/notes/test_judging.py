@@ -64,6 +64,7 @@ For a matrix $B$ and a vector $z \in \R^n$, \[ \|B z\|^2 + z^t z = z^t (B^t B <<
 For a matrix $M$, \[ \left| c M \right| \left| M^{-1} \right| = <<|2>> \left| c M M^{-1} \right|. \]
 Ridge has two forms: \[ (G^T G + c I)^{-1} G^T = G^T (G G<<^T|>> + c I)^{-1}. \]
 Take $m, z \in \R^n$. Then \[ (z - m)<<^T|>> (z - m) = z^T z - 2 z^T m + m^T m. \]
+\[ (a + b) / (2 c) = <<\frac{a + b}{2c}|\frac{a + b}{4c}>> \]
 We need \[ r^2 s - 2 r s + s = s (r <<-|+>> 1)^2. \]
 """
 
@@ -245,6 +246,10 @@ def test_both_links_about_a_slip_are_mended_at_that_slip(results):
 
 def test_an_equation_between_chances_of_atoms_does_not_hold_by_both_being_zero(results):
     assert not results(r"\[ P(Y = y) = 3 P(X = x) P(Y = y) \]")[0].verdict.holds
+
+
+def test_a_slash_reaches_over_all_of_a_bracket(results):
+    assert not results(r"\[ (a + b) / (2 c) = \frac{(a + b) c}{2} \]")[0].verdict.holds
 
 
 def test_cases_do_not_add_up_to_a_contradiction(results):

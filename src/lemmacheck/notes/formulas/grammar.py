@@ -128,12 +128,13 @@ class Parser(Cursor):
             sign = self.take()
             if self.peek() == "+" or self.at_differential():
                 continue  # a dot that multiplies nothing
-            right = self.signed(self.juxtaposed)
-            node = (
-                rewrites.slash(node, right)
-                if sign == "/"
-                else Node(_PRODUCTS[sign], (node, right), "x" * (sign == "\\times"))
-            )
+            start, right = self.position, self.signed(self.juxtaposed)
+            if sign != "/":
+                node = Node(_PRODUCTS[sign], (node, right), "x" * (sign == "\\times"))
+            elif Cursor(self.texts[start : self.position]).outside_brackets() in ([")"], ["]"], ["}"]):
+                node = make("div", node, right)  # Brackets say how far the slash reaches.
+            else:
+                node = rewrites.slash(node, right)
         if self.peek() in ("|", "\\rvert") and self.peek(1) == "_" and not self.open_bars:
             self.take()
             node = self.between(node) or Node("opaque", (node, self.script("_")), "at")
