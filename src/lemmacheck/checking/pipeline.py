@@ -52,7 +52,7 @@ class _Check:
     ) -> None:
         self.claim, self.proposition, self.settings = claim, proposition, settings
         self.budget = Budget(
-            DEFAULT_WORK if settings.cases is settings.seconds is None else math.inf,
+            DEFAULT_WORK if settings.cases is settings.seconds is None else settings.most_work,
             settings.cases or math.inf,
             clock() + (settings.seconds or math.inf),
             clock,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ class Settings:
 
     cases: int | None = None
     seconds: float | None = None
+    most_work: float = math.inf  # modelled nanoseconds, at which a search stops short of its `cases`
     seed: int = 0
     prove: bool = True
     shrink: bool = True  # worth its time only if someone will read the counterexample
@@ -19,7 +21,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value in (("cases", self.cases), ("seconds", self.seconds)):
-            if value is not None and not 0 < value < float("inf"):
+            if value is not None and not 0 < value < math.inf:
                 raise ValueError(f"{name} must be a positive number, not {value}")
         if self.seed < 0:
             raise ValueError(f"the seed must not be negative, but is {self.seed}")

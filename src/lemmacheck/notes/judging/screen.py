@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from lemmacheck.checking import Claim, Result, Settings, Verdict, check
-from lemmacheck.checking.pipeline import meaning_of
+from lemmacheck.checking.pipeline import DEFAULT_WORK, meaning_of
 from lemmacheck.evaluate import Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Search
+from lemmacheck.hunt.ladder import Ladder
 from lemmacheck.hunt.methods.sample import sample as sampling
 from lemmacheck.language import IllFormed, Node
 from lemmacheck.notes.lowering.claims import Lowered
@@ -19,6 +20,7 @@ _QUICK = Budget(cases=64, work=150e6)
 _BUDGET = Budget(cases=150, work=150e6)
 _FEWEST, _MOST = 10, 20_000  # cases
 _BATCHES = 3
+_RUNGS = (0, 1, 2, 1, 3, 2, 3, 4)  # of sizes; larger ones are left to the full check
 _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only by accident.
 _PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
 
@@ -32,6 +34,7 @@ def checked(lowered: Lowered, settings: Settings, care: int = 1) -> Result:
     # A false equation fails almost everywhere, while an inequality may fail only in a corner.
     cases = care * (300 if proposition.goal.op in ("==", "and") else 3000)
     cases //= 10 if any(tree.op in ("series_over", "integral_over") for tree in proposition.nodes) else 1
+    settings = replace(settings, most_work=care * DEFAULT_WORK)
     result = check(claim, replace(settings, cases=cases))
     is_thin = result.verdict == Verdict.SURVIVED and proposition.variables and result.cases < cases / 4
     return check(claim, replace(settings, cases=min(10 * cases, _MOST))) if is_thin else result
@@ -112,7 +115,11 @@ class Screen:
 
     def _searched(self, meaning: Meaning) -> bool | None:
         is_identity = meaning.proposition.goal.op == "==" and not meaning.proposition.hypotheses
-        search = Search(meaning, self.seed, {sampling: 1} if is_identity else METHODS)
+        ladder, rng = Ladder(meaning), np.random.default_rng(self.seed)
+        small = [sizes for rung in _RUNGS if (sizes := ladder.draw(rng, rung)) is not None]
+        if not small:
+            return None
+        search = Search(meaning, self.seed, {sampling: 1} if is_identity else METHODS, only=small)
         search.run(_QUICK if is_identity else _BUDGET)
         self.spent += search.total_work
         referee, tally = search.referee, search.tally
