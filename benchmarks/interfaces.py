@@ -151,7 +151,7 @@ def jobs() -> None:
     wall = partial(seconds, clock=time.perf_counter)
     alone, both = wall(BUSY, lambda: [process.wait() for process in [subprocess.Popen(BUSY) for _ in range(2)]])
     print(f"{'baseline: two busy loops at once':36} {2 * alone / both:.2f} times one")
-    work = {"one hard claim": [LIDSKII, "--cases", "4000000"], "the lecture's claims": ["lecture_21"]}
+    work = {"one hard claim": [LIDSKII, "--cases", "16000000"], "the lecture's claims": ["lecture_21"]}
     for name, arguments in work.items():
         one, two = wall(*([*CHECK, *arguments, "--jobs", count] for count in "12"))
         print(f"{name:36} {one:.2f} s on one job, {two:.2f} s on two: {one / two:.2f} times")
