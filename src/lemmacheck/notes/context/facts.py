@@ -1,6 +1,6 @@
 """One thing that the notes say about a symbol, and all such things that bear on one link."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -78,6 +78,9 @@ class Scope:
         if node.op != "sub" or kind in ("definition", "rank"):
             return found
         return [fact for fact in found if fact.subject == node or is_generic(fact.subject)]
+
+    def nearest_definitions(self, names: Iterable[Node]) -> list[Fact]:
+        return [fact for name in names for fact in self.about("definition", name)[:1]]
 
     def traits(self, atom: Node) -> list[str]:
         return [fact.value.text for fact in self.about("trait", atom)]

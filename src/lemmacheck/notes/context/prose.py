@@ -102,7 +102,7 @@ _PLAIN_WORDS = """let be is are for any all every each an the two three and then
 
 def role(statement: Statement) -> Role:
     """What the nearest cue makes of a statement."""
-    cues = [cue.lastgroup for cue in _CUES.finditer(statement.before)]
+    cues = _cues(statement)
     if re.search(r"\b(?:if|when|for|given|with)\b[^,]*§(?:, §)*[^,]*, (?:the [^,§]*)?$", statement.before + " "):
         cues.append("asserted")  # If ..., a comma does for "then".
     if statement.kind == "definition" or cues[-1:] == ["defined"]:
@@ -110,6 +110,10 @@ def role(statement: Statement) -> Role:
     if cues[-1:] == ["assumed"]:
         return "assumed"
     return "doubted" if is_denied(statement) or _DOUBT.search(_around(statement)) else "asserted"
+
+
+def _cues(statement: Statement) -> list[str | None]:
+    return [cue.lastgroup for cue in _CUES.finditer(statement.before)]
 
 
 def is_denied(statement: Statement) -> bool:
@@ -141,7 +145,7 @@ def is_introduction(statement: Statement) -> bool:
 
 def is_concluded(statement: Statement) -> bool:
     """Whether the prose says in so many words that a statement follows."""
-    return [cue.lastgroup for cue in _CUES.finditer(statement.before)][-1:] == ["asserted"]
+    return _cues(statement)[-1:] == ["asserted"]
 
 
 def is_reason(statement: Statement) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import partial
 
 from lemmacheck.language import sizes
 from lemmacheck.notes.context.conventions import law_name
@@ -81,19 +80,21 @@ def _is_rearrangement(question: Question, premise: Node) -> bool:
 
 def _is_long_enough(question: Question, lowered: Lowered) -> bool:
     """The more of its context a reading rests on, the less may be left to chance."""
-    link, about = question.link, partial(question.scope.about, "definition")
+    link, scope = question.link, question.scope
     if link.size() < LONG and any(side in other.walk() for side, other in (link.args, link.args[::-1])):
         return False  # As x = -x or x = x - g, it is a condition or an assignment.
     if (inner := peeled(link)) and inner.size() < LONG:
         return False  # Different things may have the same integral.
-    named = {side: about(side) for side in link.args if side in lowered.defined and is_head(side)}
+    named = {
+        side: scope.about("definition", side) for side in link.args if side in lowered.defined and is_head(side)
+    }
     # A name is often given again to something similar.
     if named and not (question.follows or question.is_concluded):
         return False
     if any(_is_variant(relation("=", head, fact.value), link) for head, facts in named.items() for fact in facts):
         return question.follows and max(side.size() for side in link.args) >= LONG
     is_inner_step = question.follows and question.step > 0
-    used = [fact for name in lowered.defined for fact in about(name)[:1]]
+    used = scope.nearest_definitions(lowered.defined)
     if not is_inner_step and not all(fact.near for fact in used):
         return False  # Another section may use the name for something else.
     if not is_inner_step and any(not fact.firm or fact.value.op == "sym" for fact in used):

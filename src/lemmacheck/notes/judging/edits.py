@@ -37,6 +37,14 @@ def edits(link: Node, *, left_first: bool = False) -> list[Edit]:
     return list(dict.fromkeys(found))
 
 
+def doubled(link: Node) -> list[Node]:
+    """`link` with its left side doubled and then its right, or with the last parameter of its law doubled."""
+    left, right = link.args
+    if link.text == "\\sim":
+        return [_with(link, 1, _with(right, len(right.args) - 1, make("mul", TWO, right.args[-1])))]
+    return [_with(link, 0, make("mul", TWO, left)), _with(link, 1, make("mul", TWO, right))]
+
+
 def _inside(node: Node, spared: set[Node], factors: list[Node]) -> Iterator[Change]:
     if node.is_atom or node.op == "opaque":
         return

@@ -36,10 +36,8 @@ def grounds(question: Question, failed: list[Attempt], seed: int, *, is_settled:
     if "other algebra" in topics or (_may_mean_more(question.link) and not fullest.lowered.is_declared):
         return None
     trusted = [attempt for attempt in failed if _is_trusted(question, attempt.lowered)]
-    is_plain = (
-        fullest in trusted and not fullest.lowered.choices.is_forced and not topics & {"commuting", "complex"}
-    )
-    is_plain &= is_settled
+    is_usual = not fullest.lowered.choices.is_forced and not topics & {"commuting", "complex"}
+    is_plain = is_settled and is_usual and fullest in trusted
     accounted = is_plain and _accounted_for(question, fullest.lowered)
     if slip := slips.find(question, trusted, Screen(seed)):
         defence = None if accounted else _defence(question, slip, seed)

@@ -43,10 +43,11 @@ class Attempt(NamedTuple):
 
 def attempts(question: Question, misfits: list[Misfit], tries: int = MAX_ATTEMPTS) -> Iterator[Attempt]:
     """Each distinct reading. Where there is none, `misfits` says why."""
-    seen: dict[str, Attempt] = {}
+    seen: set[str] = set()
     firsts: list[Attempt] = []
     for attempt in chain(_likeliest(question, misfits, tries), _alternatives(question, firsts)):
-        if seen.setdefault(attempt.lowered.text, attempt) is attempt:
+        if attempt.lowered.text not in seen:
+            seen.add(attempt.lowered.text)
             firsts += [attempt] * (attempt.likeliest and attempt.premise is None)
             yield attempt
 

@@ -25,10 +25,14 @@ _DEFINED_SHARE = 0.15  # A reading that is undefined at most points holds only b
 _PLAIN = 1e-6  # a margin that rounding does not explain, where many ordinary cases show it
 
 
+def claim_of(lowered: Lowered) -> Claim:
+    return Claim(text=lowered.text, proposition=lowered.proposition)
+
+
 def checked(lowered: Lowered, settings: Settings, care: int = 1) -> Result:
     """The full check of a reading. Unless `settings` set a budget, it is as small as the reading allows."""
     proposition = lowered.proposition
-    claim, settings = Claim(text=lowered.text, proposition=proposition), replace(settings, shrink=False)
+    claim, settings = claim_of(lowered), replace(settings, shrink=False)
     if settings.cases or settings.seconds:
         return check(claim, settings)
     # A false equation fails almost everywhere, while an inequality may fail only in a corner.

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from lemmacheck.notes.context.question import Question
-from lemmacheck.notes.formulas.tree import TWO, ZERO, Node, make, relation
+from lemmacheck.notes.formulas.tree import ZERO, Node, relation
 from lemmacheck.notes.judging.coincidences import is_plausible, is_suspect, is_telling
-from lemmacheck.notes.judging.edits import TRANSPOSE, Edit, edits
+from lemmacheck.notes.judging.edits import TRANSPOSE, Edit, doubled, edits
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.claims import Lowered
@@ -63,17 +63,8 @@ def borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) 
         return None
     if link.text != question.link.text or ZERO in link.args:
         return lowered
-    readings = filter(None, (attempt.applied_to(other, question) for other in _doubled(link)))
+    readings = filter(None, (attempt.applied_to(other, question) for other in doubled(link)))
     return lowered if any(screen(reading) is False for reading in readings) else None
-
-
-def _doubled(link: Node) -> Iterator[Node]:
-    left, right = link.args
-    if link.text == "\\sim":
-        yield relation(link.text, left, right._replace(args=(*right.args[:-1], make("mul", TWO, right.args[-1]))))
-    else:
-        yield relation(link.text, make("mul", TWO, left), right)
-        yield relation(link.text, left, make("mul", TWO, right))
 
 
 def transposed(question: Question, screen: Screen) -> Iterator[Lowered]:

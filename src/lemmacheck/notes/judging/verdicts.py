@@ -8,13 +8,13 @@ from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.notes.context import notation
 from lemmacheck.notes.context.declarations import declared
 from lemmacheck.notes.context.question import Question
-from lemmacheck.notes.formulas.tree import MOMENTS, TWO, ZERO, identifier, make, relation
+from lemmacheck.notes.formulas.tree import MOMENTS, ZERO, identifier
 from lemmacheck.notes.judging import slips
-from lemmacheck.notes.judging.edits import edits
+from lemmacheck.notes.judging.edits import doubled, edits
 from lemmacheck.notes.judging.excuses import excuse
 from lemmacheck.notes.judging.grounds import Grounds, grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
-from lemmacheck.notes.judging.screen import Screen, checked
+from lemmacheck.notes.judging.screen import Screen, checked, claim_of
 from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
 
@@ -62,7 +62,7 @@ def _accusation(question: Question, found: Grounds, failed: list[Attempt], setti
     others = (attempt.lowered for attempt in failed if attempt is not found.attempt)
     if any(Screen(settings.seed).confirms(other) for other in others if not other.is_free):
         return None  # The screen goes by floats alone, which have misled it.
-    used = (fact for name in lowered.defined for fact in question.scope.about("definition", name)[:1])
+    used = question.scope.nearest_definitions(lowered.defined)
     rests_on_a_result = found.attempt.premise or not all(fact.firm for fact in used)
     caveat = " The slip may lie in an earlier line that it rests on." if rests_on_a_result else ""
     charge = _result(Verdict.REFUTED, f"{reason}.{caveat}", lowered)
@@ -91,12 +91,8 @@ def _caveats(attempt: Attempt) -> Iterator[str]:
         yield "Both sides apply the same function, sum, integral or limit, so what stands under it was compared."
 
 
-def _claim(lowered: Lowered) -> Claim:
-    return Claim(text=lowered.text, proposition=lowered.proposition)
-
-
 def _result(verdict: Verdict, reason: str, lowered: Lowered | None = None) -> Result:
-    return Result(claim=_claim(lowered) if lowered else Claim(text=""), verdict=verdict, reason=reason)
+    return Result(claim=claim_of(lowered) if lowered else Claim(text=""), verdict=verdict, reason=reason)
 
 
 def _is_circular(question: Question, attempt: Attempt) -> bool:
@@ -121,16 +117,12 @@ def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool
     ):
         return False
     if ZERO not in link.args:
-        return screen.holds(
-            attempt.applied_to(relation("=", link.args[0], make("mul", TWO, link.args[1])), question)
-        )
+        return screen.holds(attempt.applied_to(doubled(link)[-1], question))
+    if not has_equations or attempt.premise is None:
+        return False
     # An equation that is met only at 0 would bear out anything of this form.
     changed = (attempt.applied_to(edit.link, question) for edit in edits(link)[:MAX_PROBES])
-    return (
-        has_equations
-        and attempt.premise is not None
-        and all(screen(other) is not False for other in changed if other)
-    )
+    return all(screen(other) is not False for other in changed if other)
 
 
 def _introduces(question: Question) -> str | None:
