@@ -72,6 +72,11 @@ Some events have $P(A) = 0$. \section{All} \[ P(A \mid B) P(B) = <<|2>> P(B \mid
 We found \[ w = c/(1 + c). \] That took a while. It was worth it. Hence \[ 1/w = 1 <<+|->> 1/c. \]
 Let $r = z - Wb$, where $W \in \R^{n \times k}$. Then \[ r^T r = z^T z - 2 b<<^T|>> W^T z + b^T W^T W b. \]
 A kernel aside, let $G \in \R^{n \times k}$, $v \in \R^n$. Then \[ (G<<^T|>> G)^{-1} G^T v = G^+ v. \]
+Let $A \in \R^{m \times n}$, $x \in \R^n$. Then \[ \|Ax\|^2 + x^T x = x^T A^T A<<|^T>> x + \|x\|^2. \]
+\[ (a + b)^2 = a^2 + b^2 \] \[ + <<2|>>ab \]
+\[ (a + b)(a - b) \] \[ = a^2 <<-|+>> b^2 \]
+Let $X$ be a random variable. \[ E[(X - \mu)^2] = E[X^2] <<-|+>> \mu^2 \]
+Let $I = \int f(t) dt$. For a matrix $A$, \[ A (I + A) = A <<+|->> A^2 \]
 """
 
 # Each fails if it is read as a claim about all values, and none is an error.
@@ -165,6 +170,9 @@ With $S$ positive definite, \[ \|(q(S) - S^{-1}) v\| = \|S^{-1/2} (S q(S) - I) S
 There are $\begin{pmatrix} 5 \\ 2 \end{pmatrix} = 10$ ways.
 Adjoin $h$ with $h^2 = 0$. \section{Use} Then \[ (1 + h) h + (2 + h)^2 = h + 4 + 4 h. \]
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
+Let $a_l = m - s$. Then \[ a_u + s = m + 2 s \]
+For the signal, \[ |a + j b|^2 = a^2 + j^2 b^2 - 2 j a b \]
+The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 
 

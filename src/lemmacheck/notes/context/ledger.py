@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 
 from lemmacheck.notes.context import notation, prose
-from lemmacheck.notes.context.facts import Fact, atoms, key
+from lemmacheck.notes.context.facts import Fact, Kind, atoms, key
 from lemmacheck.notes.context.outline import Outline, Statement
 from lemmacheck.notes.formulas.tree import DOTS, Node
 
@@ -15,17 +16,18 @@ MAX_GAP = 80  # statements, over which a fact carries into later sections
 MAX_SYMBOLS = 60
 WINDOW = 40  # how many facts about a symbol are looked at, on either side of a link
 
+Entry = tuple[Statement, Fact]
+
 
 class Ledger:
     def __init__(self, outline: Outline) -> None:
         self.said: dict[int, list[Fact]] = defaultdict(list)  # outright, by the number of the statement
         self.introductions: dict[str, list[int]] = defaultdict(list)  # the sentences that name a symbol afresh
-        self.filed: dict[tuple[str, str], list[tuple[Statement, Fact]]] = defaultdict(list)
-        for statement, fact in sorted(self._facts(outline), key=lambda entry: entry[0].number):
-            self.filed[key(fact.subject), fact.kind].append((statement, fact))
-        self.kinds = sorted({kind for _, kind in self.filed})
+        self.filed: dict[str, dict[Kind, list[Entry]]] = defaultdict(dict)  # by symbol and kind
+        for statement, fact in sorted(self._facts(outline), key=lambda entry: (entry[1].kind, entry[0].number)):
+            self.filed[key(fact.subject)].setdefault(fact.kind, []).append((statement, fact))
 
-    def _facts(self, outline: Outline) -> Iterator[tuple[Statement, Fact]]:
+    def _facts(self, outline: Outline) -> Iterator[Entry]:
         listed: list[Node] = []  # as x and y are in "x, y, z > 0"
         for statement in outline.statements:
             if not notation.is_range(statement):
@@ -52,32 +54,32 @@ class Ledger:
             if name in seen or len(seen) >= MAX_SYMBOLS:
                 continue
             seen.add(name)
-            for kind in self.kinds:
+            for kind in self.filed.get(name, ()):
                 for fact in self._nearest(statement, name, kind, link):
                     facts.append(fact)
                     if fact.kind in ("definition", "law", "hypothesis"):
                         pending += _keys(fact.value)
         return tuple(facts)
 
-    def _nearest(self, at: Statement, name: str, kind: str, link: Node) -> list[Fact]:
-        entries = self.filed.get((name, kind))
-        if not entries:
-            return []
+    def _nearest(self, at: Statement, name: str, kind: Kind, link: Node) -> list[Fact]:
+        entries = self.filed[name][kind]
         middle = bisect_left(entries, at.number, key=lambda entry: entry[0].number)
         ranked = []
         fresh = self.introductions.get(name, [])
-        since = max(fresh[: bisect_right(fresh, at.sentence)][-1:], default=-1) if kind != "rank" else -1
+        count = bisect_right(fresh, at.sentence) if kind != "rank" else 0
+        since = fresh[count - 1] if count else -1
         for source, fact in entries[max(middle - WINDOW, 0) : middle + WINDOW]:
             if source.sentence < since and (kind != "shape" or source.part != at.part):
                 continue  # The name has been given to something new.
             if (distance := _distance(source, fact, at, link)) is not None:
                 near = source.part.section == at.part.section and source.part.block in (0, at.part.block)
-                ranked.append((distance, source, fact if near else fact._replace(near=False)))
-        ranked.sort(key=lambda entry: entry[0])
+                ranked.append((distance, source, fact, near))
+        ranked.sort(key=itemgetter(0))
         if kind == "hypothesis":  # An earlier one about the same term is another case.
-            cases = {fact.value.args[0]: source.sentence for _, source, fact in reversed(ranked)}
+            cases = {fact.value.args[0]: source.sentence for _, source, fact, _ in reversed(ranked)}
             ranked = [entry for entry in ranked if cases[entry[2].value.args[0]] == entry[1].sentence]
-        facts = list(dict.fromkeys(fact for *_, fact in ranked))
+        distinct = dict.fromkeys((fact, near) for _, _, fact, near in ranked)
+        facts = [fact if near else fact._replace(near=False) for fact, near in distinct]
         if kind != "definition":
             return facts[: 2 * MAX_FACTS_OF_A_KIND]
         heads: dict[Node, list[Fact]] = defaultdict(list)
@@ -86,11 +88,10 @@ class Ledger:
         return [fact for same in heads.values() for fact in same[:MAX_FACTS_OF_A_KIND]]
 
 
-def _keys(node: Node) -> Iterator[str]:
-    for atom in atoms(node):
-        yield from (atom.stem, atom.stem + "_")
-        if atom.stem.endswith("_bar"):
-            yield from (atom.stem[:-4], atom.stem[:-3])
+@lru_cache(maxsize=4096)
+def _keys(node: Node) -> tuple[str, ...]:
+    stems = (stem for atom in atoms(node) for stem in (atom.stem, atom.stem.removesuffix("_bar")))
+    return tuple(dict.fromkeys(name for stem in stems for name in (stem, stem + "_")))
 
 
 def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float | None:

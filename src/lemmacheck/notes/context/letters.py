@@ -25,6 +25,7 @@ def applied_letters(chains: Iterable[Chain], of_chance: bool) -> frozenset[str]:
     | --- | --- |
     | f_ | with a subscript or an accent, as in f_X(x) |
     | h( | applied only to a single term, as in h(-x) |
+    | x[ | a signal, as in x[n] |
     | d+, delta+ | it makes a change of what follows |
     | y'' | its primes are no transposes |
     | x^ | x^k is an iterate |
@@ -44,8 +45,10 @@ def applied_letters(chains: Iterable[Chain], of_chance: bool) -> frozenset[str]:
             (applied if is_word and name.islower() else likely).add(name if is_word else name + "(")
             if name == "E" or capitals[name] == (2 if name.endswith("_") else 3):
                 likely.add(name)
+        elif following == "[" and rest[0] in ("k", "m", "n") and rest[1] == "]":
+            applied.add(name + "[")
         elif name == "E" and of_chance and letter(following) and not letter(before):
-            likely.add(name)
+            (applied if following in ("X", "Y", "Z") else likely).add(name)
         elif following not in ("'", "["):
             bare |= {name, name + "("}
     applied.update(*map(_always_applied, chains))

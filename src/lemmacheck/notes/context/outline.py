@@ -117,6 +117,7 @@ class _Reader:
     def formula(self, formula: Formula) -> None:
         statements, skipped = self.outline.statements, self.skip and formula.display
         self.skip &= not formula.display
+        is_next = formula.display and self.is_after_display and len(statements) > self.first
         self.formulas, self.is_after_display = self.formulas + 1, formula.display
         if formula.display:
             self.text[-1:] = [last.rstrip() + " " for last in self.text[-1:]]
@@ -124,6 +125,8 @@ class _Reader:
         for part in chains(formula.tokens):
             if isinstance(part, str):
                 self.text.append(part)
+            elif is_next and statements[-1].formula < self.formulas and statements[-1].chain.takes_in(part):
+                is_next = False
             else:
                 if formula.display and part.signs and not part.sides[0] and len(statements) > self.first:
                     earlier = [

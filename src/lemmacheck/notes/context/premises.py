@@ -49,7 +49,7 @@ class Premises:
 
         With every symbol declared, an earlier assertion is checked in its own right, and is no premise.
         """
-        names = link.symbols()
+        names, parts = link.symbols(), set(link.walk())
         before = (
             premise
             for source, premise, _ in self._in_section(statement, _NEAR)
@@ -57,10 +57,10 @@ class Premises:
             if not (is_declared and source.formula != statement.formula and prose.role(source) == "asserted")
             if source.display or source.sentence + 1 >= statement.sentence or prose.role(source) != "assumed"
             if not prose.is_being_proved(source, statement) and not notation.is_bound(premise)
-            if 2 * len(names & premise.symbols()) > len(premise.symbols()) or names <= premise.symbols()
+            if 2 * len(names & (own := premise.symbols())) > len(own) or names <= own
         )
         useful = (
-            islice((premise for premise in found if _says_more(premise, link)), MAX_PREMISES)
+            islice((premise for premise in found if _says_more(premise, link, parts)), MAX_PREMISES)
             for found in (self._reasons(statement, link), before)
         )
         return tuple(dict.fromkeys(premise for found in useful for premise in found))
@@ -78,12 +78,13 @@ class Premises:
     def equations(self, statement: Statement, link: Node, facts: Sequence[Fact]) -> tuple[Node, ...]:
         """Those that speak only of the symbols in a link and in its definitions, however far back they stand."""
         names = _letters(link).union(*(_letters(fact.value) for fact in facts if fact.kind == "definition"))
+        parts = set(link.walk())
         found = (
             equation
             for source, equation, letters in self.earlier
             if letters <= names and equation.text in notation.EQUALS
             if len(letters) > 1 or notation.is_constraint(equation)
-            if _says_more(equation, link) and not prose.is_being_proved(source, statement)
+            if _says_more(equation, link, parts) and not prose.is_being_proved(source, statement)
         )
         return tuple(islice(dict.fromkeys(found), MAX_EQUATIONS))
 
@@ -100,7 +101,7 @@ def _is_equation(statement: Statement) -> bool:
     return {sign.text for sign in statement.chain.signs} == {"="}
 
 
-def _says_more(premise: Node, link: Node) -> bool:
+def _says_more(premise: Node, link: Node, parts: set[Node]) -> bool:
     """Whether a premise is not the link itself, and does not merely name something that the link leaves out."""
     if premise.args[0].is_atom and notation.is_number(premise.args[1]):
         return False  # a special case, which holds only in its own sentence
@@ -110,4 +111,4 @@ def _says_more(premise: Node, link: Node) -> bool:
         if side.op in ("apply", "derivative", "gradient") or (notation.is_head(side) and side.stem != "I")
     )
     is_new = set(premise.args) != set(link.args)
-    return is_new and (notation.is_constraint(premise) or all(side in link.walk() for side in lone))
+    return is_new and (notation.is_constraint(premise) or parts.issuperset(lone))

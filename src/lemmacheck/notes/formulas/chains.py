@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from lemmacheck.notes.formulas import makeshifts
 from lemmacheck.notes.formulas.spelling import LABELLED, respell, words_of
 from lemmacheck.notes.formulas.vocabulary import ALL_RELATIONS, CLOSERS, CONNECTIVES, OPENERS
 from lemmacheck.notes.sources.tokens import Token
@@ -37,20 +38,33 @@ class Chain:
             else:
                 self.sides[-1].append(token)
 
+    def takes_in(self, other: "Chain") -> bool:
+        """Add the chain of the next display, if one long side or the first relation was broken between the two."""
+        opening = other.sides[0][0].text if other.sides[0] else ""
+        is_broken = opening in ("+", "\\cdot", "\\times") or (opening == "-" and not other.signs)
+        if not (is_broken or (not opening and other.signs and not self.signs)):
+            return False
+        self.remarks |= {len(self.signs) + step: words for step, words in other.remarks.items()}
+        self.labelled |= {len(self.signs) + step for step in other.labelled}
+        self.sides[-1:] = [self.sides[-1] + other.sides[0], *other.sides[1:]]
+        self.signs += other.signs
+        return True
+
 
 def chains(tokens: Sequence[Token]) -> list[Chain | str]:
     """The chains of a formula in order, with the words and punctuation that separate them."""
     parts: list[Chain | str] = []
     main: Chain | None = None  # the chain that a following row may continue
-    for row in _rows(respell(tokens)):
-        leading = True
-        for clause in _clauses(row):
+    for row in _rows(respell(makeshifts.replaced(tokens))):
+        leading, clauses = True, list(_clauses(row))
+        is_alone = not any(isinstance(clause, list) for clause in clauses[1:])
+        for clause in clauses:
             if isinstance(clause, str):
                 parts.append(clause)
                 if main and main.signs and not leading:
                     step = len(main.signs) - 1
                     main.remarks[step] = main.remarks.get(step, "") + clause
-            elif main and leading and _continues(main, clause):
+            elif main and leading and _continues(main, clause, is_alone=is_alone):
                 if main.sides[-1] and clause[0].text in _OPERATORS and main.sides[-1][-1].text == clause[0].text:
                     clause = clause[1:]  # an operator repeated across the break
                 if not main.sides[-1] and clause and clause[0].text in ALL_RELATIONS:
@@ -78,12 +92,15 @@ def with_depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
             depth += 1
 
 
-def _continues(chain: Chain, clause: list[Token]) -> bool:
+def _continues(chain: Chain, clause: list[Token], *, is_alone: bool) -> bool:
+    """With no sign between them, a clause goes on from the row above only if it has its row to itself."""
     if clause[0].text in ALL_RELATIONS or not chain.sides[-1] or chain.sides[-1][-1].text in _OPERATORS:
         return True
     depths = list(with_depths([*chain.sides[-1], *clause]))[len(chain.sides[-1]) :]
     relates = any(depth == 0 and token.text in ALL_RELATIONS for token, depth in depths)
-    return not relates or (not chain.signs and clause[0].text in _OPERATORS)
+    if clause[0].text in _OPERATORS:
+        return not relates or not chain.signs
+    return not relates and (is_alone or depths[0][1] > 0)
 
 
 def _rows(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -13,6 +13,7 @@ from lemmacheck.notes.formulas.tree import (
     DOTS,
     INFINITY,
     NOTHING,
+    ZERO,
     Node,
     call,
     identifier,
@@ -193,9 +194,8 @@ class Parser(Cursor):
             named = node.args[0] if node.op in ("prime", "pow") else node
             while named.op == "prime":
                 named = named.args[0]
-            if named.is_atom and (
-                self.peek() in ("(", "[") or (self.peek() == "\\{" and named.text in ("I", "ones", "P"))
-            ):
+            takes_braces = named.text in ("I", "ones", "P") or named.stem.endswith("_cal")
+            if named.is_atom and (self.peek() in ("(", "[") or (self.peek() == "\\{" and takes_braces)):
                 node = self.scripted(self.applied(node, named))
             if node.op == "prime" and named.is_atom and f"{named.stem}''" in self.functions:  # no transpose
                 primes = sum(part.op == "prime" for part in node.walk())
@@ -216,8 +216,10 @@ class Parser(Cursor):
         usual = not spellings.isdisjoint(self.functions) and named.stem not in first.symbols()
         usual |= named.op == "sym" and any(f"{name}(" in self.functions for name in spellings) and is_single(inside)
         usual &= root != "I" and (head.op, self.peek()) != ("pow", "^")
-        is_entry = opener == "[" and lone and (first.op == "num" or first.text in ("i", "j", "k", "n"))
-        if listed or is_entry or named.stem in known.ORDERS or (opener == "(" and (lone or usual)):
+        is_entry = opener == "[" and (lone or (named.op == "sym" and f"{root}[" in self.functions))
+        is_entry |= opener == "[" and first.op == "neg" and first.args[0].is_atom
+        is_transform = opener == "\\{" and named.stem.endswith("_cal")
+        if listed or is_entry or is_transform or named.stem in known.ORDERS or (opener == "(" and (lone or usual)):
             return make("apply", head, *arguments)
         self.position = start
         return head
@@ -271,7 +273,7 @@ class Parser(Cursor):
             transposed = self.raised(base, [*script[:-1], "\\top"])
             return make("either", make("pow", base, self.within(script).whole()), transposed)
         if len(script) == 1 and script[0] in _TRANSPOSES:
-            return make("T", base)
+            return base if base == ZERO else make("T", base)
         if len(script) == 2 and script[0] == "-" and script[1] in _TRANSPOSES:
             return make("T", make("pow", base, make("neg", num(1))))
         if script in (["+"], ["\\dagger"], ["!"]):

@@ -10,7 +10,10 @@ def series(terms: list[Node]) -> Node:
 
 
 def product(factors: list[Node]) -> Node:
-    return joined("mul", _without_dots("prod", factors))
+    whole = joined("mul", _without_dots("prod", factors))
+    if [part.op for part in whole.walk()] == ["mul", "num", "div", "num", "num"]:  # perhaps a mixed number
+        return make("either", whole, make("add", *factors))
+    return whole
 
 
 def dotted(node: Node) -> Node:

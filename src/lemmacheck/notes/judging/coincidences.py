@@ -10,20 +10,37 @@ from lemmacheck.notes.context.facts import SIZES, atoms
 from lemmacheck.notes.context.notation import EQUALS, equates, is_head, is_number
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ZERO, Node, identifier, sym
-from lemmacheck.notes.judging.edits import ORDER, SIGN, TRANSPOSE, Edit, changed_parts
+from lemmacheck.notes.judging.edits import ORDER, SIGN, SYMBOL, TRANSPOSE, Edit, changed_parts
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.lowering.claims import Lowered
 from lemmacheck.notes.lowering.goals import rests_on
 
-SHORTEST = 5  # nodes in a line
+SHORTEST, LONG = 5, 20  # nodes in a line
 
 
 def may_mean_more(link: Node) -> bool:
-    """Whether a repeated index may be summed over, a factor i be imaginary, or a delta or a d be an operator."""
-    pairs = set(factor_pairs(link))
+    """Whether it has notation that the reader takes in one way, and authors often mean in another."""
+    pairs, parts = set(factor_pairs(link)), list(link.walk())
     has_operator = any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d", "D"))
-    is_complex = "i" in link.symbols() and any(sym("i") in pair for pair in pairs)
-    return is_complex or has_operator or _indices(link.args[0]) != _indices(link.args[1])
+    has_numbered_name = any(a.op == "sym" and a.text.isupper() and b.op == "num" for a, b in pairs)  # T1
+    has_own_product = any(part.op == "inner" and part.args[0].op == "matrix" for part in parts)
+    return has_operator or has_numbered_name or has_own_product or _may_be_complex(link) or _may_be_summed(link)
+
+
+def _may_be_complex(link: Node) -> bool:
+    """A factor i may be imaginary. So may a j, which matters in a modulus, a conjugate or a root."""
+    factors = {factor.text for pair in factor_pairs(link) for factor in pair} & link.symbols()
+    has_root = any(part.op == "pow" and part.args[1].op == "div" for part in link.walk())
+    return "i" in factors or (
+        "j" in factors and (has_root or any(part.op in ("bars", "T") for part in link.walk()))
+    )
+
+
+def _may_be_summed(link: Node) -> bool:
+    """Whether an index that one side has twice, and the other lacks, may be summed over."""
+    left, right = map(_indices, link.args)
+    uses = Counter(index.text for atom in atoms(link) if len(atom.args) > 2 for index in atom.args[1:])
+    return any(uses[index] > 1 for index in left ^ right)
 
 
 def factor_pairs(link: Node) -> list[tuple[Node, Node]]:
@@ -43,30 +60,48 @@ def is_suspect(question: Question, attempt: Attempt) -> bool:
         return False
     if any(tree.is_random for tree in lowered.proposition.hypotheses):
         return False  # Few samples meet it, so each change is slow to try and tells little.
-    if any(tree.op == "**" and sizes.constant(tree.args[1]) == 0 for tree in lowered.proposition.nodes):
-        return False  # Much is true by accident where a label is read as a power 0.
+    if any(tree.op == "**" and sizes.constant(tree.args[1]) in (0, 1) for tree in lowered.proposition.nodes):
+        return False  # Much is true by accident where a label is read as a power.
     thresholds = (
-        part.args[1] for event in link.walk() if event.is_call("prob") for part in event.walk() if part.op == "rel"
+        part.args[1]
+        for event in link.walk()
+        if event.is_call("prob")
+        for part in event.walk()
+        if part.op == "rel" and part.text != "="
     )
     if lowered.uses("anylaw") and any(is_number(end) and end != ZERO for end in thresholds):
         return False  # It speaks of a particular law, which the reading does not know.
-    if any(is_head(side) and not other.symbols() for side, other in (link.args, link.args[::-1])):
+    if any(is_head(side) and is_number(other) for side, other in (link.args, link.args[::-1])):
         return False  # a special case
-    if not equates(link):
-        # A bound may rest on several lines, and many changes would make it follow from one.
-        return attempt.premise is None and lowered.left == lowered.right != set() and not _has_constant(lowered)
-    if lowered.proposition.goal.op == "<":
-        return False  # It is read as rounded, and much is true to a few digits.
     premise = attempt.premise
-    is_related = premise is None or (premise.text in EQUALS and len(premise.symbols() & link.symbols()) > 1)
-    return is_related and _may_cancel(lowered)
+    if not equates(link) and not is_rounded(link, lowered):
+        # A bound may rest on several lines, and many changes would make it follow from one.
+        fewer, more = sorted((lowered.left, lowered.right), key=len)
+        return premise is None and set() < fewer <= more and not _has_constant(lowered)
+    if premise and not (
+        premise.text in EQUALS and len(premise.symbols() & link.symbols()) >= min(2, len(premise.symbols()))
+    ):
+        return False
+    return _may_cancel(lowered)
+
+
+def is_rounded(link: Node, lowered: Lowered) -> bool:
+    """Whether an equation is read as true only to the digits that it shows."""
+    return link.text in (*EQUALS, "\\approx") and lowered.proposition.goal.op == "<"
 
 
 def is_plausible(edit: Edit, question: Question, attempt: Attempt) -> bool:
     """Whether an edit may undo a slip of the author's."""
     lowered, topics = attempt.lowered, question.scope.topics
+    if edit.what == SIGN and not equates(question.link) and lowered.left != lowered.right:
+        return False  # Many a sign makes a bound true of anything.
     if edit.what == SIGN and lowered.peeled:  # A function may be even.
         return all(part.op != "apply" for part in changed_parts(question.link, edit.link)[-2:-1])
+    if edit.what == SIGN and lowered.uses("anylaw"):  # A law may be symmetric.
+        return all(part.op != "rel" for part in changed_parts(question.link, edit.link)[1:][-2:-1])
+    if edit.what == SYMBOL:  # A definition from another case is often off by one, and so is a misread operator.
+        is_whole = attempt.premise is None and not lowered.peeled and lowered.left == lowered.right
+        return is_whole and question.link.size() >= LONG and not any(map(is_head, question.link.args))
     if edit.what not in (TRANSPOSE, ORDER):
         return True
     may_commute = "commuting" in topics or bool(lowered.opaque)  # as p(A) does with A
@@ -91,20 +126,20 @@ def _has_constant(lowered: Lowered) -> bool:
 
 
 def _may_cancel(lowered: Lowered) -> bool:
-    """Whether what stands on one side only could drop out. A symbol that occurs just once cannot.
-
-    Where equations are assumed, it is they that must account for it, and speak of little else.
-    """
-    fewer, more = sorted((lowered.left, lowered.right), key=len)
-    if tied := {name for tree in lowered.proposition.hypotheses if tree.op == "==" for name in rests_on(tree)}:
-        return fewer ^ more <= tied and len(tied - fewer - more) < 2
+    """Whether what stands on one side only could drop out. A free symbol that occurs just once cannot."""
+    proposition = lowered.proposition
+    tied = {name for tree in proposition.hypotheses if tree.op == "==" for name in rests_on(tree)}
+    if len(tied - lowered.left - lowered.right) > 2:
+        return False  # The equations that it assumes are mostly about something else.
+    tied |= {tree.data for tree in proposition.variables if tree.domain.op in ("unit", "simplex")}
     uses = Counter[str]()
     for line in reversed(lowered.text.split("\n")):
         name, is_definition, body = line.partition(" = ")
         for word in re.findall(r"\w+", body if is_definition else line) if ": " not in line else ():
             uses[word] += uses[name] if is_definition else 1
-    may_drop_one = bool(lowered.proposition.randoms or {"grad", "zeros"} & uses.keys())  # as var(x + b) does
-    return fewer <= more and sum(uses[name] < 2 for name in more - fewer) <= may_drop_one
+    # A variance loses a shift, and a derivative its constant terms.
+    spare = 2 if proposition.randoms or "grad" in uses else "zeros" in uses or "0" in uses
+    return sum(uses[name] < 2 for name in (lowered.left ^ lowered.right) - tied) <= spare
 
 
 def _symbols(lowered: Lowered) -> set[tuple[str, int | None]]:

@@ -8,6 +8,8 @@ from lemmacheck.notes.context.notation import FLIPPED, is_number
 from lemmacheck.notes.formulas.tree import BINDERS, ONE, TWO, ZERO, Node, joined, make, num
 
 SIGN, TRANSPOSE, ORDER = "a sign", "a transpose", "the order of two factors"
+SYMBOL = "a symbolic factor"
+MAX_SCALES = 4
 _INVERSE = make("neg", ONE)
 
 Change = tuple[str, Node]  # its kind, and what takes the place of a node
@@ -39,6 +41,8 @@ def edits(link: Node) -> list[Edit]:
     ):
         for change in _inside(link, spared, factors):
             rarities.setdefault(Edit(*change), rarity)
+    for change in _rescaled(link):
+        rarities.setdefault(Edit(*change), 10)
     kinds = {
         edit: (edit.what, edit.adds_to(link), edit.link.args[0] != link.args[0], rarity)
         for edit, rarity in rarities.items()
@@ -65,6 +69,20 @@ def doubled(link: Node) -> list[Node]:
     if link.text == "\\sim":
         return [_with(link, 1, _with(right, len(right.args) - 1, make("mul", TWO, right.args[-1])))]
     return [_with(link, 0, make("mul", TWO, left)), _with(link, 1, make("mul", TWO, right))]
+
+
+def _rescaled(link: Node) -> Iterator[Change]:
+    """A term of one side times or over a symbol that is a factor or a divisor elsewhere in the link."""
+    scales = (part for node in link.walk() if node.op in ("mul", "dot", "div") for part in node.args)
+    for scale in list(dict.fromkeys(filter(_is_symbolic_factor, scales)))[:MAX_SCALES]:
+        for at, side in enumerate(link.args):
+            for place, term in enumerate(side.args) if side.op == "add" else [(-1, side)]:
+                for new in (make("mul", term, scale), make("div", term, scale)) if term != ZERO else ():
+                    yield SYMBOL, _with(link, at, new if place < 0 else _with(side, place, new))
+
+
+def _is_symbolic_factor(node: Node) -> bool:
+    return (node.args[0] if node.op == "pow" or node.is_call("sqrt") else node).is_atom
 
 
 def _inside(node: Node, spared: set[Node], factors: list[Node]) -> Iterator[Change]:
@@ -118,6 +136,8 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
             yield from _swapped(list(node.args))
     if is_number(node) and parent.op in ("mul", "dot", "div") and node != ONE:
         yield "a factor", ONE
+    if _is_symbolic_factor(node) and (parent.op in ("mul", "dot") or (parent.op, parent.args[-1]) == ("div", node)):
+        yield SYMBOL, ONE
     is_matrix = node.is_atom and node.stem[0].isupper()
     # A sum of matrices in a quadratic form is often its own square.
     is_in_form = node.op == "add" and any(factor.op in ("T", "prime") for factor in parent.args)
@@ -126,7 +146,7 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
     if is_matrix and parent.op not in ("T", "prime"):
         yield TRANSPOSE, make("T", node)
         yield "a power", make("pow", node, _INVERSE)
-    elif parent.op == "mul" and (node.is_atom or node.op in ("add", "mul", "matrix")):
+    elif parent.op == "mul" and node.op in ("sym", "sub", "add", "mul", "matrix", "apply", "gradient"):
         yield TRANSPOSE, make("T", node)
 
 

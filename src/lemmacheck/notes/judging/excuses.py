@@ -47,9 +47,17 @@ def earlier_equation(question: Question, attempt: Attempt, screen: Screen) -> st
         is_apt = equation in question.premises or borne_out(question.link, question, bound, screen)
         is_narrow = is_constraint(equation) or (equation in question.premises and ZERO in equation.args)
         is_untested = is_narrow and screen(lowered) is None
-        if is_untested or (is_apt and screen.confirms(lowered)):
+        if is_untested or (is_apt and screen.confirms(lowered) and not _begs_the_question(question, bound, screen)):
             return _added(attempt, lowered)
     return None
+
+
+def _begs_the_question(question: Question, bound: Attempt, screen: Screen) -> bool:
+    """If one side is 0 anyway, to assume that the other is 0 is to assume the link."""
+    left, right = question.link.args
+    is_assumed_zero = bound.premise is not None and relation("=", right, ZERO) in bound.premise.walk()
+    alone = bound._replace(premise=None)
+    return is_assumed_zero and screen.holds(alone.applied_to(relation("=", left, ZERO), question))
 
 
 def _added(attempt: Attempt, lowered: Lowered) -> str:

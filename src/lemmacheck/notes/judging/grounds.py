@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lemmacheck.notes.context.notation import EQUALS, equates, is_head
+from lemmacheck.notes.context.notation import equates, is_head
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node, relation
 from lemmacheck.notes.judging import signs, slips
@@ -12,6 +12,7 @@ from lemmacheck.notes.judging.excuses import earlier_equation, excuse
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.judging.slips import Slip
+from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_DETOUR = 5  # steps of a chain
@@ -23,22 +24,50 @@ class Grounds(NamedTuple):
     repair: Lowered | None = None
     excuse: str | None = None  # a declaration that would explain the line just as well
     doubt: str | None = None  # the chief reason why the signs do not add up to an accusation
+    misfit: str | None = None  # why the line has no fair reading, in which case `attempt` is one of its repair
 
 
-def grounds(question: Question, failed: list[Attempt], seed: int, *, is_settled: bool) -> Grounds | None:
-    """A reason to trust one of the `failed` readings. `is_settled` says that each likely one could be evaluated."""
+def grounds(
+    question: Question, failed: list[Attempt], misfits: list[Misfit], seed: int, *, is_settled: bool
+) -> Grounds | None:
+    """A reason to blame the author. `is_settled` says that each likely reading could be evaluated."""
+    if question.is_unclaimed:
+        return None
+    misshapen = _misshapen(question, failed, misfits, seed)
+    if misshapen and not misshapen.doubt and not misshapen.excuse:
+        return misshapen
+    return _untrue(question, failed, seed, is_settled=is_settled) or misshapen
+
+
+def _misshapen(question: Question, failed: list[Attempt], misfits: list[Misfit], seed: int) -> Grounds | None:
+    """Shapes that do not fit are the author's error if one transpose gives a true line."""
+    is_forced = any(attempt.likeliest and attempt.lowered.choices.is_forced for attempt in failed)
+    stated = [str(misfit) for misfit in misfits[:1] if isinstance(misfit, ShapeMisfit)]
+    if not (stated or is_forced) or may_mean_more(question.link):
+        return None
+    misfit, screen = stated[0] if stated else "the shapes do not fit", Screen(seed)
+    for suspect in slips.transposed(question, screen):
+        if suspect.lowered.is_declared and question.role == "asserted":
+            return Grounds(suspect.attempt, "with the declared shapes, a transpose seems at fault", misfit=misfit)
+        if slip := slips.reshaped(suspect):
+            found = Grounds(suspect.attempt, "changing a transpose makes it true", slip.repair, misfit=misfit)
+            return _contested(found, slip, seed)
+    return None
+
+
+def _untrue(question: Question, failed: list[Attempt], seed: int, *, is_settled: bool) -> Grounds | None:
+    """A reason to trust one of the `failed` readings."""
     fullest = next((a for a in reversed(failed) if a.likeliest and a.premise is None), None)
-    if fullest is None or question.is_unclaimed or not (is_settled or question.link.text in EQUALS):
+    if fullest is None:
         return None
     # What the notes speak of may change the rules of algebra, unless every symbol is declared.
     topics = set() if fullest.lowered.is_declared else set(question.scope.topics)
     if "other algebra" in topics or (may_mean_more(question.link) and not fullest.lowered.is_declared):
         return None
-    trusted = [attempt for attempt in failed if _is_trusted(question, attempt.lowered)]
     is_usual = not fullest.lowered.choices.is_forced and not topics & {"commuting", "complex"}
-    is_plain = is_settled and is_usual and fullest in trusted
+    is_plain = is_settled and is_usual and _is_trusted(question, fullest.lowered)
     accounted = is_plain and _accounted_for(question, fullest.lowered)
-    if slip := slips.find(question, trusted, Screen(seed)):
+    if slip := slips.find(question, failed, Screen(seed)):
         found = Grounds(slip.suspect.attempt, f"changing {slip.suspect.what} makes it true", slip.repair)
         return found if accounted else _contested(found, slip, seed)
     if accounted:
@@ -103,6 +132,8 @@ def _is_arithmetic(question: Question, lowered: Lowered) -> bool:
         return False
     if re.search(r"\d\.\d|sqrt|exp|log|sin|cos|pi|idx", lowered.text) or any(map(is_head, link.args)):
         return False  # Dots leave terms to be guessed, and a name may be given a new value.
+    if any(term.op == "sum" for part in link.walk() if part.op == "add" for term in part.args[:-1]):
+        return False  # A sum may reach over the terms after it.
     definitions = (question.scope.about("definition", name) for name in lowered.defined)
     return all(
         [(fact.near, fact.firm, fact.value.op) for fact in facts] == [(True, True, "matrix")]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node
-from lemmacheck.notes.lowering.choices import MAX_ATTEMPTS, Misfit
+from lemmacheck.notes.lowering.choices import MAX_ATTEMPTS, Key, Misfit
 from lemmacheck.notes.lowering.claims import Lowered, lower
 
 MAX_ALTERNATIVES = 14
@@ -31,7 +31,12 @@ class Attempt(NamedTuple):
     lowered: Lowered
     bare: bool
     premise: Node | None
-    likeliest: bool  # among those with its premise and its use of definitions
+    varied: Key | None = None  # the question to which it gives a less likely answer
+
+    @property
+    def likeliest(self) -> bool:
+        """Among those with its premise and its use of definitions."""
+        return self.varied is None
 
     def rests_on_a_result(self, question: Question) -> bool:
         """Whether it takes on trust what an earlier line found."""
@@ -74,7 +79,7 @@ def _likeliest(question: Question, misfits: list[Misfit], tries: int) -> Iterato
             else:
                 is_read = True
                 if premise is None or not _assumes_a_definition(lowered):
-                    yield Attempt(lowered, bare, premise, likeliest=True)
+                    yield Attempt(lowered, bare, premise)
 
 
 def _assumes_a_definition(lowered: Lowered) -> bool:
@@ -86,7 +91,8 @@ def alternatives(question: Question, first: Attempt, most: int | None = None) ->
     """The readings that answer one open question differently."""
     choices = first.lowered.choices
     keys = sorted((key for key in choices.asked if key[0] in _OPEN), key=lambda key: _OPEN.index(key[0]))
-    for answers in [other for key in keys for other in choices.others(key)][:most]:
+    others = [(key, answers) for key in keys for answers in choices.others(key)]
+    for key, answers in others[:most]:
         with suppress(Misfit):
             lowered = lower(question.link, question.scope, answers, bare=first.bare, premise=first.premise)
-            yield first._replace(lowered=lowered, likeliest=False)
+            yield first._replace(lowered=lowered, varied=key)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lemmacheck.checking import Claim, Result, Settings, Verdict, check
 from lemmacheck.checking.pipeline import DEFAULT_WORK, meaning_of
-from lemmacheck.evaluate import Meaning, Outcome
+from lemmacheck.evaluate import Array, Meaning, Outcome
 from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Case, Search
 from lemmacheck.hunt.ladder import Ladder
@@ -51,6 +51,7 @@ class Screen:
         self.outcomes: dict[str, bool | None] = {}
         self.counterexamples: dict[str, list[Case]] = {}
         self.samples: dict[object, list[Batch]] = {}
+        self.hard_cases: dict[object, Case] = {}  # a counterexample for inputs where samples showed none
 
     def __call__(self, lowered: Lowered) -> bool | None:
         """Whether the reading seems to hold; None if that cannot be told."""
@@ -68,6 +69,19 @@ class Screen:
     def confirms(self, lowered: Lowered) -> bool:
         """Whether it holds in a fuller check, from another seed."""
         return checked(lowered, Settings(seed=self.seed + 1, prove=False), care=3).verdict.holds
+
+    @np.errstate(all="ignore")
+    def dismisses(self, repair: Lowered) -> bool:
+        """Whether one evaluation speaks against a repair. Most end here, and an error costs only that repair."""
+        self.spent += _SETUP + _READING * len(repair.text)
+        try:
+            meaning = meaning_of(repair.proposition, self.seed)
+            if case := self.hard_cases.get(_inputs(meaning)):
+                return meaning.certify(case.point).outcome is Outcome.FAILS
+            margins = self._margins(meaning, 1)
+        except IllFormed:
+            return True
+        return bool(np.sum(margins > _PLAIN) > 1 or (np.isnan(margins).all() and len(margins)))
 
     def evades(self, repair: Lowered, failing: Lowered) -> bool:
         """Whether `repair` is false or merely undefined at the very points where `failing` fails."""
@@ -99,12 +113,15 @@ class Screen:
     def _glanced(self, meaning: Meaning) -> bool | None:
         """Most readings are wrong nearly everywhere or nowhere, which a few evaluations show."""
         for batches in (1, _BATCHES):  # One choice of sizes may hide a failure.
-            margins = np.concatenate([[], *(batch.margins(meaning) for batch in self._sample(meaning, batches))])
+            margins = self._margins(meaning, batches)
             if np.sum(margins > _PLAIN) > max(len(margins) / 4, 2):
                 return False
             if meaning.proposition.goal.op != "==" or len(margins) <= _FEWEST or not np.all(margins < _PLAIN**2):
                 return None
         return True
+
+    def _margins(self, meaning: Meaning, batches: int) -> Array:
+        return np.concatenate([[], *(batch.margins(meaning) for batch in self._sample(meaning, batches))])
 
     def _sample(self, meaning: Meaning, batches: int) -> list[Batch]:
         if not self.samples.get(key := (batches, _inputs(meaning))):
@@ -130,6 +147,7 @@ class Screen:
         self.spent += search.total_work
         referee, tally = search.referee, search.tally
         if referee.counterexample:
+            self.hard_cases.setdefault(_inputs(meaning), referee.counterexample)
             return False
         is_discrete = all(variable.domain.op == "integer" for variable in meaning.proposition.variables)
         is_tested = len(tally.cases) > (0 if is_discrete else _DEFINED_SHARE * tally.met)

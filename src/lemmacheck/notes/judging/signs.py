@@ -15,7 +15,7 @@ from lemmacheck.notes.context.notation import equates, is_head
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import Node, relation
 from lemmacheck.notes.judging.coincidences import factor_pairs
-from lemmacheck.notes.judging.edits import ORDER, TRANSPOSE, Edit, changed_parts
+from lemmacheck.notes.judging.edits import ORDER, SYMBOL, TRANSPOSE, Edit, changed_parts
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.lowering.claims import Lowered
@@ -34,6 +34,7 @@ class Suspect(NamedTuple):
     screen: Screen
     what: str = ""
     mended: Node | None = None
+    is_misfit: bool = False  # whether the link has no fair reading, so that this is one of the mended link
 
     @property
     def link(self) -> Node:
@@ -160,6 +161,11 @@ def _has_an_abstract_term(suspect: Suspect) -> bool:
     return bool(suspect.lowered.opaque)
 
 
+@_sign(-2.3, "its random variables may depend on each other")
+def _takes_laws_to_be_independent(suspect: Suspect) -> bool:
+    return suspect.lowered.text.count(" ~ ") > 1 and "independence" not in suspect.question.scope.topics
+
+
 @_sign(-0.3, "it rests on an earlier line, which may belong to another case")
 def _rests_on_a_result(suspect: Suspect) -> bool:
     return suspect.attempt.rests_on_a_result(suspect.question)
@@ -209,7 +215,8 @@ def _mends_two_links(suspect: Suspect) -> bool:
 
 @_sign(-1.9, "the next step goes on from it as it stands")
 def _is_carried_on(suspect: Suspect) -> bool:
-    return suspect.mended is not None and suspect.meets(suspect.link.args[1], 2)
+    right = suspect.link.args[1]
+    return (suspect.mended or suspect.link).args[1] != right and suspect.meets(right, 2)
 
 
 @_sign(-0.6, "the change is to the side that it starts from")
@@ -220,6 +227,11 @@ def _changes_the_first_side(suspect: Suspect) -> bool:
 @_sign(-1.2, "there are many ways to add something to a line")
 def _adds_something(suspect: Suspect) -> bool:
     return suspect.mended is not None and Edit(suspect.what, suspect.mended).adds_to(suspect.link)
+
+
+@_sign(-3.0, "a misread operator or a name used twice is often off by a symbol")
+def _changes_a_symbolic_factor(suspect: Suspect) -> bool:
+    return suspect.what == SYMBOL
 
 
 @_sign(-1.0, "the notes write that term again")

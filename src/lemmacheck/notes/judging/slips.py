@@ -8,15 +8,17 @@ from typing import NamedTuple
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ZERO, Node
 from lemmacheck.notes.judging import signs
-from lemmacheck.notes.judging.coincidences import is_plausible, is_suspect, is_telling
-from lemmacheck.notes.judging.edits import TRANSPOSE, doubled, edits
+from lemmacheck.notes.judging.coincidences import SHORTEST, is_plausible, is_suspect, is_telling
+from lemmacheck.notes.judging.edits import TRANSPOSE, changed_parts, doubled, edits
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.judging.signs import Suspect
+from lemmacheck.notes.judging.vacuity import is_vacuous
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_READINGS = 3
 MAX_EDITS = 100  # for each
+MAX_REPAIRS = 3  # that are weighed for each
 MAX_TRANSPOSED = 5  # readings of each line that a transpose gives
 
 
@@ -30,16 +32,16 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
     """The slip that has the most for it, or the first that has enough."""
     suspects = (Suspect(question, attempt, screen) for attempt in failed if is_suspect(question, attempt))
     ranked = sorted(((signs.total(suspect), suspect) for suspect in suspects), key=lambda entry: -entry[0])
+    likeliest = [suspect for points, suspect in ranked if points >= signs.MENTIONED][:MAX_READINGS]
     best = None
-    for suspect in [suspect for points, suspect in ranked if points >= signs.MENTIONED][:MAX_READINGS]:
-        slip = _search(suspect)
-        best = slip if slip and (best is None or slip.points > best.points) else best
-        if best and best.points >= signs.ACCUSED:
+    for slip in (slip for suspect in likeliest for slip in islice(_search(suspect), MAX_REPAIRS)):
+        best = slip if best is None or slip.points > best.points else best
+        if best.points >= signs.ACCUSED:
             break
     return best
 
 
-def _search(suspect: Suspect) -> Slip | None:
+def _search(suspect: Suspect) -> Iterator[Slip]:
     """A side stays as it is if the chain vouches for it."""
     question, attempt, screen, link = suspect.question, suspect.attempt, suspect.screen, suspect.link
     left, right = link.args
@@ -50,32 +52,49 @@ def _search(suspect: Suspect) -> Slip | None:
         if (kept is None or edit.link.args[kept] == link.args[kept]) and is_plausible(edit, question, attempt)
     )
     for what, mended in islice(candidates, MAX_EDITS):
-        repair = borne_out(mended, question, attempt, screen)
-        if not repair or not is_telling(repair, question, attempt.lowered):
+        repair = attempt.applied_to(mended, question) if screen.has_time else None
+        if not repair or not is_telling(repair, question, attempt.lowered) or screen.dismisses(repair):
             continue
+        if not _is_sharp(mended, repair, question, attempt, screen):
+            continue
+        found = suspect._replace(what=what, mended=mended)
         if not screen.evades(repair, attempt.lowered) and screen.confirms(repair):
-            found = suspect._replace(what=what, mended=mended)
-            return Slip(found, repair, signs.total(found))
-    return None
+            yield Slip(found, repair, signs.total(found))
 
 
 def borne_out(link: Node, question: Question, attempt: Attempt, screen: Screen) -> Lowered | None:
-    """The reading of another link, if it holds, and would not with one side doubled.
+    """The reading of another link, if it holds and is sharp."""
+    lowered = attempt.applied_to(link, question) if screen.has_time else None
+    return lowered if lowered and _is_sharp(link, lowered, question, attempt, screen) else None
+
+
+def _is_sharp(link: Node, lowered: Lowered, question: Question, attempt: Attempt, screen: Screen) -> bool:
+    """Whether it holds, and would not with one side doubled.
 
     So an equation that nothing can contradict is no evidence, and nor is a bound that is far from sharp.
     """
-    lowered = attempt.applied_to(link, question) if screen.has_time else None
-    if lowered is None or not screen.holds(lowered):
-        return None
-    if link.text != question.link.text or ZERO in link.args:
-        return lowered
     readings = filter(None, (attempt.applied_to(other, question) for other in doubled(link)))
-    return lowered if any(screen(reading) is False for reading in readings) else None
+    is_exempt = link.text != question.link.text or ZERO in link.args
+    return screen.holds(lowered) and (is_exempt or any(screen(reading) is False for reading in readings))
 
 
 def transposed(question: Question, screen: Screen) -> Iterator[Suspect]:
-    """The first readings of a link with one more transpose."""
-    for edit in edits(question.link):
-        if edit.what == TRANSPOSE and edit.adds_to(question.link) and screen.has_time:
+    """The first readings that the shapes allow of a link with one transpose more or less."""
+    for edit in edits(question.link) if question.link.size() >= SHORTEST else ():
+        # A prime that is one too many rather makes a new name.
+        if edit.what == TRANSPOSE and screen.has_time and changed_parts(question.link, edit.link)[-1].op != "prime":
             readings = islice(attempts(replace(question, link=edit.link), [], tries=4), MAX_TRANSPOSED)
-            yield from (Suspect(question, attempt, screen, edit.what, edit.link) for attempt in readings)
+            fitting = (attempt for attempt in readings if not attempt.lowered.choices.is_forced)
+            yield from (
+                Suspect(question, attempt, screen, edit.what, edit.link, is_misfit=True) for attempt in fitting
+            )
+
+
+def reshaped(suspect: Suspect) -> Slip | None:
+    """The slip, if the link with its other transpose holds and says something."""
+    repair, screen = suspect.lowered, suspect.screen
+    is_informative = repair.left & repair.right or repair.proposition.hypotheses or repair.defined
+    mended = replace(suspect.question, link=suspect.mended or suspect.link)
+    if is_informative and screen.holds(repair) and not is_vacuous(mended, suspect.attempt, screen):
+        return Slip(suspect, repair, signs.total(suspect)) if screen.confirms(repair) else None
+    return None

@@ -6,16 +6,14 @@ from dataclasses import replace
 from lemmacheck.checking import Result, Settings, Verdict
 from lemmacheck.notes.context import notation
 from lemmacheck.notes.context.question import Question
-from lemmacheck.notes.formulas.tree import MOMENTS, ZERO
-from lemmacheck.notes.judging.accusations import accusation, result_of, undeclared, untransposed
-from lemmacheck.notes.judging.edits import doubled, edits
+from lemmacheck.notes.formulas.tree import MOMENTS
+from lemmacheck.notes.judging.accusations import accusation, result_of, undeclared
 from lemmacheck.notes.judging.excuses import excuse
 from lemmacheck.notes.judging.grounds import grounds
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen, checked
-from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
-
-MAX_PROBES = 12
+from lemmacheck.notes.judging.vacuity import is_vacuous
+from lemmacheck.notes.lowering.choices import Misfit
 
 
 def judge(question: Question, settings: Settings) -> Result:
@@ -29,7 +27,7 @@ def judge(question: Question, settings: Settings) -> Result:
     failed, undecided = list[Attempt](), list[Attempt]()
     for attempt in attempts(question, misfits):
         outcome = screen(attempt.lowered)
-        if outcome and not _is_circular(question, attempt) and not _is_degenerate(question, attempt, screen):
+        if outcome and not is_vacuous(question, attempt, screen):
             result = checked(attempt.lowered, settings)
             if result.verdict.holds:
                 return replace(result, remarks=(*result.remarks, *_caveats(attempt)))
@@ -37,13 +35,9 @@ def judge(question: Question, settings: Settings) -> Result:
         if outcome is not True:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
-    found = grounds(question, failed, settings.seed, is_settled=is_settled)
+    found = grounds(question, failed, misfits, settings.seed, is_settled=is_settled)
     if found and (charge := accusation(question, found, failed, settings)):
         return charge
-    if any(attempt.likeliest and attempt.lowered.choices.is_forced for attempt in failed):
-        misfits.append(ShapeMisfit("the shapes do not fit"))
-    if misfits and (ill_formed := untransposed(question, misfits[0], screen)):
-        return ill_formed
     if reason := _introduces(question):
         return result_of(Verdict.DEFINITION, reason)
     if not failed and not undecided:
@@ -58,36 +52,6 @@ def _caveats(attempt: Attempt) -> Iterator[str]:
         yield "It was checked as following from an earlier line, which is taken on trust here."
     if attempt.lowered.peeled:
         yield "Both sides apply the same function, sum, integral or limit, so what stands under it was compared."
-
-
-def _is_circular(question: Question, attempt: Attempt) -> bool:
-    """A hypothesis holds of the symbols that were declared to meet it, and that checks nothing."""
-    lowered = attempt.lowered
-    is_condition = notation.is_bound(question.link) or notation.structure(question.link) is not None
-    return (is_condition and not lowered.defined and not lowered.declared) or (
-        question.role == "assumed" and bool(lowered.proposition.hypotheses)
-    )
-
-
-def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool:
-    """Whether what the reading takes from the context leaves the link no way to fail."""
-    link, lowered = question.link, attempt.lowered
-    has_equations = any(
-        tree.op == "==" for tree in lowered.proposition.nodes if tree is not lowered.proposition.goal
-    )
-    if (
-        link.text != "="
-        or lowered.is_declared
-        or not (has_equations or lowered.defined or lowered.text.count("~") > 1)
-    ):
-        return False
-    if ZERO not in link.args:
-        return screen.holds(attempt.applied_to(doubled(link)[-1], question))
-    if not has_equations or attempt.premise is None:
-        return False
-    # An equation that is met only at 0 would bear out anything of this form.
-    changed = (attempt.applied_to(edit.link, question) for edit in edits(link)[:MAX_PROBES])
-    return all(screen(other) is not False for other in changed if other)
 
 
 def _introduces(question: Question) -> str | None:

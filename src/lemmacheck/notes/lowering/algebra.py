@@ -216,7 +216,8 @@ def _power(reading: Reading, node: Node, rank: int | None) -> Value:
 def under_root(reading: Reading, node: Node) -> None:
     """The factors under a root or a logarithm are tacitly positive; squared ones need not be."""
     if node.op in ("mul", "dot", "div") or node.is_call("det", "sqrt"):
-        for arg in node.args:
+        paired = {arg.args[0] for arg in node.args if arg.op in ("T", "prime")}  # as x is in x^T A x
+        for arg in set(node.args) - paired:
             under_root(reading, arg)
     elif node.op == "bars" or (node.op == "pow" and node.args[1] != TWO):
         if node.op == "pow" or any(v.value.rank == 2 and v.atom in node.walk() for v in reading.variables.values()):

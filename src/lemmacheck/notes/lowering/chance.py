@@ -72,6 +72,8 @@ def event(node: Node) -> Node:
             return node
         case Node("sym", _, "Omega" | "S") | Node("set", ()):
             return relation("=" if node.text else "<", ZERO, ZERO)
+        case Node("set", (Node("tuple"), *_)):
+            raise Abstract  # These are outcomes.
         case Node("meet" | "tuple" | "mul" | "set" | "union", parts):
             return make("or" if node.op == "union" else "and", *map(event, parts))
         case Node("without", (whole, part)):

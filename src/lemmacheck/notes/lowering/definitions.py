@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from lemmacheck.notes.context.conventions import conventional, law_name, mirrored
 from lemmacheck.notes.context.declarations import mentioned
-from lemmacheck.notes.context.facts import ANY_INDEX, Fact, atoms, is_generic
-from lemmacheck.notes.formulas.tree import Node, call, make, sym
+from lemmacheck.notes.context.facts import ANY_INDEX, INDICES, SIZES, Fact, atoms, is_generic
+from lemmacheck.notes.formulas.tree import MOMENTS, TWO, Node, call, make, sym
 from lemmacheck.notes.lowering.choices import Key, Misfit
 from lemmacheck.notes.lowering.reading import Reading
 from lemmacheck.notes.lowering.values import Value
 
 DENSITIES = {"p", "q", "P", "pi"}  # p(x) and p(y) are different functions
+_MOMENT_NAMES = {sym("mu"): "expect", sym("sigma"): "sd", make("pow", sym("sigma"), TWO): "var"}
 MAX_NESTING = 5  # of definitions
 
 
@@ -57,6 +58,8 @@ def _bodies(reading: Reading, node: Node) -> Iterator[Node]:
             continue
         if (body := _instance(fact, node)) is not None and not busy.intersection(body.walk()):
             yield body
+    if not facts and (moment := _usual_moment(reading, node)):
+        yield moment
     other = mirrored(node) if node.stem.startswith("Sigma") else None
     if other and other < node and any(other in tree.walk() for tree in reading.trees):
         yield make("T", other)  # A covariance is symmetric.
@@ -68,6 +71,19 @@ def _bodies(reading: Reading, node: Node) -> Iterator[Node]:
             or _has_members(reading, base)
         ):
             yield call("mean", base)
+
+
+def _usual_moment(reading: Reading, node: Node) -> Node | None:
+    """Beside a random X of no stated law, mu may be its mean and sigma its standard deviation."""
+    if node not in _MOMENT_NAMES:
+        return None
+    averaged = (part for part in reading.trees[0].walk() if part.is_call(*MOMENTS))
+    randoms = {atom for part in averaged for atom in atoms(part) if atom.stem[0].isupper()}
+    if len(randoms) != 1 or reading.scope.about("law", random := randoms.pop()) or random.stem not in "XYZ":
+        return None
+    return (
+        call(_MOMENT_NAMES[node], random) if reading.choices.pick(("notation", "moments"), [False, True]) else None
+    )
 
 
 def _instance(fact: Fact, node: Node) -> Node | None:
@@ -90,7 +106,9 @@ def _instance(fact: Fact, node: Node) -> Node | None:
         values[pattern] = value
     body = fact.value.substitute({old: new for old, new in values.items() if old != new})
     # As in H(P) = -sum p(x) log p(x), a body may depend on an argument that it does not name.
-    return None if body == fact.value and head.op == "apply" else body
+    # And if a_l does not depend on l, then a_u is another name and no member of a family.
+    is_other = head.op == "apply" or bool(make("tuple", *given).symbols() - {*INDICES, *SIZES})
+    return None if body == fact.value and is_other else body
 
 
 def parameters(node: Node) -> list[Node]:

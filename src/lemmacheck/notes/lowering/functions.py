@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from lemmacheck.notes.context.facts import atoms
-from lemmacheck.notes.formulas.tree import DOTS, MOMENTS, Node, call, make, sym
+from lemmacheck.notes.formulas.tree import DOTS, MOMENTS, ONE, Node, call, make, sym
 from lemmacheck.notes.lowering import chance
 from lemmacheck.notes.lowering.algebra import alike, under_root
 from lemmacheck.notes.lowering.choices import Misfit
@@ -50,7 +50,9 @@ def _norm(reading: Reading, node: Node, rank: int | None) -> Value:
         and node.text.isupper()
         and any(weight in atoms(t) for t in reading.trees)
     ):
-        return reading.lower(call("sqrt", make("mul", make("T", node.args[0]), weight, node.args[0])))
+        # Where it is a covariance, authors weigh by its inverse.
+        middle = reading.choices.pick(("notation", weight), [weight, make("pow", weight, make("neg", ONE))])
+        return reading.lower(call("sqrt", make("mul", make("T", node.args[0]), middle, node.args[0])))
     of_matrix = node.text in _MATRIX_NORMS and node.text != "2"
     value = reading.lower(node.args[0], 2 if of_matrix else None if node.args[0].stem[:1].isupper() else 1)
     if value.rank == 2 and node.text in ("", *_MATRIX_NORMS):

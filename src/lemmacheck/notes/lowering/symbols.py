@@ -19,7 +19,8 @@ def _symbol(reading: Reading, node: Node, rank: int | None) -> Value:
         is_constant = node.text == "pi" or (node.text == "e" and not is_named)
         if is_constant and reading.choices.pick(("constant", node), [True, False], 1 + (node.text == "e")):
             return Value("pi" if node.text == "pi" else "exp(1)", blame=frozenset({("constant", node)}))
-        if node.text in ("I", "ones") and (node.text == "ones" or not reading.scope.about("definition", node)):
+        is_taken = node.text == "I" and bool(reading.scope.about("definition", node))
+        if node.text in ("I", "ones") and (not is_taken or reading.choices.pick(("constant", node), [False, True])):
             return constant(node, reading.sizes.new())
     return symbol(reading, node, rank)
 
