@@ -1,22 +1,20 @@
-"""The grammar of one side of a relation: sums, products, scripts and brackets."""
+"""The grammar of one side of a relation: sums, products and brackets."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
-from functools import reduce
 
 from lemmacheck.notes.formulas import operators, rewrites
 from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, is_single, letter, unbraced
-from lemmacheck.notes.formulas.spelling import BOLD, MAX_DEPTH
+from lemmacheck.notes.formulas.scripts import scripted, subscripted
+from lemmacheck.notes.formulas.spelling import MAX_DEPTH
 from lemmacheck.notes.formulas.tree import (
     DOTS,
     INFINITY,
     NOTHING,
-    ZERO,
     Node,
     call,
-    identifier,
     joined,
     make,
     num,
@@ -25,9 +23,7 @@ from lemmacheck.notes.formulas.tree import (
 )
 
 MAX_TOKENS = 2000
-_STEP = r"[01]|[ikt]([-+]\d)?"  # a superscript that may number an iterate
 
-_TRANSPOSES = {"T", "\\top", "\\mathrm{T}", "\\mathrm{t}", BOLD + "{T}"}
 _PRODUCTS = {"\\cdot": "dot", "\\times": "dot", "*": "dot", "\\odot": "hadamard", "\\otimes": "kron"}
 _PRODUCTS |= {"\\cup": "union", "\\cap": "meet", "\\setminus": "without"}
 _BARS = {"|": "|", "\\|": "\\|", "\\lvert": "\\rvert", "\\lVert": "\\rVert"}
@@ -190,13 +186,13 @@ class Parser(Cursor):
 
     def factor(self) -> Node:
         with self.nested():
-            node = self.scripted(self.primary())
+            node = scripted(self, self.primary())
             named = node.args[0] if node.op in ("prime", "pow") else node
             while named.op == "prime":
                 named = named.args[0]
             takes_braces = named.text in ("I", "ones", "P") or named.stem.endswith("_cal")
             if named.is_atom and (self.peek() in ("(", "[") or (self.peek() == "\\{" and takes_braces)):
-                node = self.scripted(self.applied(node, named))
+                node = scripted(self, self.applied(node, named))
             if node.op == "prime" and named.is_atom and f"{named.stem}''" in self.functions:  # no transpose
                 primes = sum(part.op == "prime" for part in node.walk())
                 return named.substitute({sym(named.stem): sym(named.stem + "_prime" * primes)})
@@ -223,76 +219,6 @@ class Parser(Cursor):
             return make("apply", head, *arguments)
         self.position = start
         return head
-
-    def scripted(self, node: Node) -> Node:
-        below, above = None, []
-        while self.peek() in ("_", "^", "'", "!"):
-            sign = self.take()
-            if sign == "_" and below is None:
-                below = self.argument()
-            else:
-                above.append(self.argument() if sign in "_^" else ["\\prime"] if sign == "'" else ["!"])
-        if above[-2:] == [["!"], ["!"]]:
-            above[-2:] = [["!!"]]
-        if above and len(above[0]) > 1 and above[0][0] == "*":  # x^{*T}
-            above[:1] = [["*"], above[0][1:]]
-        if above and node.op == "sym" and (label := _label(above[0])):
-            node, above = sym(f"{node.text}_{label}"), above[1:]
-        if below is None:
-            return reduce(self.raised, above, node)
-        usual = reduce(self.raised, above, self.subscripted(node, below))
-        is_of_matrix = len(above) == 1 and (above[0][0] in _TRANSPOSES or above[0] == ["-", "1"])
-        if is_of_matrix and len(letters := set(below) - {","}) > node.is_atom and letters <= set("ijkl"):
-            return make("either", self.subscripted(self.raised(node, above[0]), below), usual)  # (A^T)_ij
-        return usual
-
-    def subscripted(self, base: Node, script: list[str]) -> Node:
-        if base.op in ("norm", "bars"):
-            return Node("norm", base.args, re.sub(r"\\math..|\\ell_?|[\\{}]", "", "".join(script)))
-        words = [re.sub(r"\\\w+\{|\W", "", text) for text in script]
-        is_label = all(word.isalpha() for word in words) and any(
-            len(w) > 2 or w.isupper() for w in words if w != "ell"
-        )
-        if base.op == "sym" and is_label and base.text not in ("I", "ones") and script[0] not in known.LETTERS:
-            return sym(base.text + "_" + "".join(words))
-        indices = self.items(script)
-        is_event = indices[0].op in ("rel", "and", "set", "union", "meet") or indices[0].stem in ("A", "B", "E")
-        if base.text in ("I", "ones", "1") and is_event and len(indices) == 1:
-            return call("indicator", indices[0])
-        if len(indices) == 1 and all(letter(text) or text.isdigit() for text in script) and len(script) == 2:
-            indices = [self.within([text]).primary() for text in script]
-        return make("sub", base, *indices)
-
-    def raised(self, base: Node, script: list[str]) -> Node:
-        if base.op == "tuple" and len(script) == 1 and script[0] in (*_TRANSPOSES, "\\prime"):
-            row = rewrites.array(list(base.args), is_column=False) if DOTS in base.args else make("matrix", base)
-            return make("T", row or base)
-        if script in (["\\prime"], ["\\prime"] * 2):
-            return make("prime", base if len(script) == 1 else make("prime", base))
-        if script in (["T"], ["-", "T"]) and f"{base.text if base.op == 'sym' else ')'}^T" in self.functions:
-            transposed = self.raised(base, [*script[:-1], "\\top"])
-            return make("either", make("pow", base, self.within(script).whole()), transposed)
-        if len(script) == 1 and script[0] in _TRANSPOSES:
-            return base if base == ZERO else make("T", base)
-        if len(script) == 2 and script[0] == "-" and script[1] in _TRANSPOSES:
-            return make("T", make("pow", base, make("neg", num(1))))
-        if script in (["+"], ["\\dagger"], ["!"]):
-            return call("factorial" if script == ["!"] else "pinv", base)
-        if script == ["!!"]:
-            return Node("opaque", (base,), "double factorial")
-        if script == ["*"]:
-            return make("T", base)
-        if base.is_atom and f"{base.stem}^" in self.functions and re.fullmatch(_STEP, "".join(script)):
-            return self.raised(base, ["(", *script, ")"])
-        if base.is_atom and script[0] == "(" and script[-1] == ")" and len(script) in (3, 5):
-            inside = self.within(script).whole()
-            if len(script) == 3 or inside.op == "add":  # x^{(k)}: the k-th of a sequence
-                indices = base.args[1:] if base.op == "sub" else ()
-                return make("sub", sym(base.stem + "_no"), inside, *indices)
-        power = make("pow", base, self.within(script).whole())
-        if base.is_atom and script in (["0"], ["1"]):  # Such a power is more likely a label.
-            return make("either", sym(f"{identifier(base)}_up{script[0]}"), power)
-        return power
 
     def primary(self) -> Node:
         text = self.peek()
@@ -327,7 +253,7 @@ class Parser(Cursor):
             operand = self.primary()
         if operator == "d":
             is_indexed = operand.op == "sym" and self.accept("_")
-            return make("differential", self.subscripted(operand, self.argument()) if is_indexed else operand)
+            return make("differential", subscripted(self, operand, self.argument()) if is_indexed else operand)
         return sym(f"{operand.text}_{operator}") if operand.op == "sym" else make("apply", sym(operator), operand)
 
     def number(self) -> Node:
@@ -397,13 +323,3 @@ class Parser(Cursor):
 def opaque(texts: list[str]) -> Node:
     """A term that is known only by its spelling and by the symbols in it."""
     return Node("opaque", tuple(sym(name) for text in texts if (name := letter(text))), " ".join(texts))
-
-
-def _label(script: list[str]) -> str | None:
-    """A superscript that is part of a name: a star, or a word."""
-    if script == ["*"]:
-        return "star"
-    if len(script) > 1 and all(text.isupper() and len(text) == 1 for text in script):
-        return "".join(script)
-    word = letter(script[0]) if len(script) == 1 and script[0].startswith("\\mathrm") else None
-    return word if word and len(word) > 1 else None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.notes.formulas import vocabulary as known
 from lemmacheck.notes.formulas.cursor import Cursor, Unparsed, letter
+from lemmacheck.notes.formulas.scripts import scripted
 from lemmacheck.notes.formulas.tree import MOMENTS, NOTHING, ONE, TWO, Node, call, joined, make, sym
 
 if TYPE_CHECKING:
@@ -105,7 +106,9 @@ def _function(parser: "Parser", name: str) -> Node:
             return make("either", applied(argument), make("mul", applied(argument.args[0]), *argument.args[1:]))
         arguments = [argument]
     if name in ("expect", "var", "log", "det") and len(arguments) == 1 and parser.peek() in ("^", "'"):
-        return _with_scripts(name, _moment(name, arguments[0], parser.scripted(arguments[0]), opener), below, above)
+        return _with_scripts(
+            name, _moment(name, arguments[0], scripted(parser, arguments[0]), opener), below, above
+        )
     return applied(*(arguments[0].args if arguments[0].op in ("tuple", "set") else arguments))
 
 
@@ -160,7 +163,7 @@ def _derivative(parser: "Parser", above: list[str], below: list[str]) -> Node:
     body = parser.juxtaposed() if is_operator else top.whole()
     variables: list[Node] = []
     while bottom.accept(*DIFFERENTIALS):
-        variables.append(bottom.scripted(bottom.primary()))
+        variables.append(scripted(bottom, bottom.primary()))
     bottom.expect("")
     if order == TWO and len(variables) == 1 and variables[0].op == "pow":
         variables = [variables[0].args[0]] * 2
