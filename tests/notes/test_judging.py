@@ -74,8 +74,14 @@ Let $r = z - Wb$, where $W \in \R^{n \times k}$. Then \[ r^T r = z^T z - 2 b<<^T
 A kernel aside, let $G \in \R^{n \times k}$, $v \in \R^n$. Then \[ (G<<^T|>> G)^{-1} G^T v = G^+ v. \]
 Let $A \in \R^{m \times n}$, $x \in \R^n$. Then \[ \|Ax\|^2 + x^T x = x^T A^T A<<|^T>> x + \|x\|^2. \]
 \[ (a + b)^2 = a^2 + b^2 \] \[ + <<2|>>ab \]
+\begin{align} (a+b)^2 &= a^2 + 2ab + b^2 \\ \intertext{Split $2ab$:} &= a^2 + ab <<+|->> ab + b^2 \end{align}
+\[ (p + i q)(p + i q) + q = p^2 <<+|->> 2 i p q + i^2 q^2 + q \]
+To approximate it later, \[ (s + h)^3 - s^3 = 3 s^2 h <<+|->> 3 s h^2 + h^3. \]
+\[ \frac{0.3 \times 0.2}{0.3 \times 0.2 <<+|->> 0.7 \times 0.1} = 0.462 \]
+For $a > 0$, \[ \int_{-\infty}^\infty e^{-a (t - m)^2} dt = <<|2>> \sqrt{\pi / a} \]
+\[ \mathrm{Cov}(aX + b, Y) = <<|2>> \mathrm{Cov}(X, aY + b) \]
+Let $Q^* Q = I$. Then \[ \|Q x\|^2 + \|x\|^2 = <<2|3>> x^* x \]
 \[ (a + b)(a - b) \] \[ = a^2 <<-|+>> b^2 \]
-Let $X$ be a random variable. \[ E[(X - \mu)^2] = E[X^2] <<-|+>> \mu^2 \]
 Let $I = \int f(t) dt$. For a matrix $A$, \[ A (I + A) = A <<+|->> A^2 \]
 """
 
@@ -172,6 +178,16 @@ Adjoin $h$ with $h^2 = 0$. \section{Use} Then \[ (1 + h) h + (2 + h)^2 = h + 4 +
 We had $u^T w = 0$. \section{Later} Then \[ (u + w)^T (u + w) + u^T w = u^T u + u^T w + w^T w + 4 u^T w. \]
 Let $a_l = m - s$. Then \[ a_u + s = m + 2 s \]
 For the signal, \[ |a + j b|^2 = a^2 + j^2 b^2 - 2 j a b \]
+\begin{align} \text{Oaks} &= \frac{30 \cdot 4}{10} = 12 \\ \text{Elms} &= \frac{30 \cdot 5}{10} = 15 \end{align}
+\begin{align} (a+b)^2 &= a^2 + 2ab + b^2 \\ \intertext{and since $ab = 0$,} &= a^2 + b^2 \end{align}
+\[ u \times (v \times w) = v (u \cdot w) - w (u \cdot v) \]
+Putting it in, \[ 3 + \frac{7}{4} = 1 + 2 \cdot \frac{5}{4} \] So the paths do not meet.
+It has the form $u + p w = q w^n \equiv w^{-n} u + p w^{1 - n} = q$.
+A bowl: $z / c = x^2 / a^2 + y^2 / b^2$. A saddle: $z / c = x^2 / a^2 - y^2 / b^2$.
+Composing, \[ (p q)(q r s) = (p q r s) \]
+The solution has $B(u, w) = l(w)$. Hence \[ B(u - z, w) = l(w) - B(z, w) \]
+\[ 1 + 2 = 3 \] \begin{example} Take $2 \cdot 4$. \[ = 2 + 2 + 4 \] \end{example}
+It grows by \[ 100 \cdot (\exp(0.1) - 1) = 10.517\% \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 
@@ -230,7 +246,7 @@ def test_the_advice_of_an_inconclusive_link_settles_it(results):
 
 
 def test_weak_signs_give_a_possible_slip_that_a_declaration_settles(results):
-    passage = r"By concavity, \[ E[\log Z] \ge \log E[Z]. \]"
+    passage = r"By concavity we have \[ E[\log Z] \ge \log E[Z]. \]"
     [result] = results(passage)
     assert result.verdict == "inconclusive"
     assert result.repairs[0].endswith("expect(log(Z)) <= log(expect(Z))")

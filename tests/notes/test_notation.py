@@ -20,7 +20,13 @@ BOLD = r"Let $\mathbf{x}$ and $\mathbf{b}$ be vectors. "
         (r"Let $u = x^2 y$. Then $\partial u / \partial y = x^@$.", "2", "3"),
         (r"$\nabla_w (x - w)^T A^T A (x - w) = @2 A^T A (x - w)$", "-", "+"),
         (BOLD + r"For numbers, $\frac{d}{dx} (b x) = @ b$.", "", "2"),
+        (r"${\partial (x^2 y) \over \partial x} = @ x y$", "2", "3"),
+        (r"$\int_0^1 t {\rm d}t = 1 / @$", "2", "3"),
         # Primes and superscripts
+        (r"${x}^{\upshape\sffamily T} y = @ y^T x$", "", "2"),
+        (r"$(A + B)^\dagger = A^\dagger @ B^\dagger$", "+", "-"),
+        (r"For matrices, $(A B)^* = @$.", "B^* A^*", "A^* B^*"),
+        (r"$X (X'X)^- X' X = @ X$", "", "2"),
         (r"$(y'' + y')(y'' - y') = y'' y'' @ y' y'$", "-", "+"),
         (r"$\|x - x'\|^2 = \|x\|^2 @ 2 x^T x' + \|x'\|^2$", "-", "+"),
         (r"$\|x^{k+1} - x^k\|^2 = \|x^{k+1}\|^2 @ 2 \langle x^{k+1}, x^k \rangle + \|x^k\|^2$", "-", "+"),
@@ -75,7 +81,9 @@ BOLD = r"Let $\mathbf{x}$ and $\mathbf{b}$ be vectors. "
         (r"Let $S$ be positive definite. Then $\|v\|_S^2 = @ v^T S^{-1} v$.", "", "2"),
         (r"For a vector $v$ and a matrix $A$, $v^T A @ v^T A = 0^T$.", "-", "+"),
         (r"Let $S$ be positive definite. Then $\sqrt{v^T S v} \, \sum_i @ \ge 0$.", "|v_i|", "v_i"),
+        (r"Let $G \in \R^{n \times k}$ and $b \in \R^k$. Then $b + G^T \cdot 0 = @ b$.", "", "2"),
         # Chance
+        (r"Let $X$ be a random variable. Then $E[(X - \mu)^2] = E[X^2] @ \mu^2$.", "-", "+"),
         (r"Let $X$ be a random variable. Then $Var(X) = EX^2 @ (EX)^2$.", "-", "+"),
         (r"$P(D \mid +) P(+) = P(+ \mid D@) P(D)$", "", "^c"),
         (r"$\Pr(\text{it rains} \mid B) \Pr(B) \le \Pr(\text{it @})$", "rains", "snows"),

@@ -15,6 +15,7 @@ _DIFFERENTIALS = re.compile(r"d \\?[a-zA-Z]+ = [^=]* d \\?[a-zA-Z]+")  # as du =
 _TWICE_PRIMED = re.compile(r"(?<!\S)(\S+) (?:_ \S+ )?(?:' '|\^ \{ \\prime \\prime)")
 _POWER_T = re.compile(r"(?<!\S)(\S+) \^ \{ (?:- \( )?T [-+] [1t] (?:\) )?\}")
 _UPDATE = re.compile(r"(\S+) \^ \{ ([kt]) \+ 1 \} = (?:.* )?\1 \^ (?:\2|\{ \2 \}) [-+)]")
+_ADJOINT = re.compile(r"\) \^ \* |(?<!\S)([A-Z]) (?:\^ \* \1|\1 \^ \*) ")
 _ITERATE = re.compile(r"(?:\\\||\\lVert|\| \|) (\S+) \^ (?:\{ )?k ")
 
 
@@ -29,6 +30,7 @@ def applied_letters(chains: Iterable[Chain], of_chance: bool) -> frozenset[str]:
     | d+, delta+ | it makes a change of what follows |
     | y'' | its primes are no transposes |
     | x^ | x^k is an iterate |
+    | ^* | a star may be an adjoint, as in (AB)^* or Q^* Q |
     | r^T, )^T | it is raised to a power such as T + 1, so a T there may be one too |
     """
     chains = list(chains)
@@ -72,6 +74,8 @@ def _always_applied(chain: Chain) -> set[str]:
 def _scripted(chain: str) -> Iterator[str]:
     iterates = _ITERATE.findall(chain) + ([update[1]] if (update := _UPDATE.match(chain)) else [])
     yield from (f"{name}^" for text in iterates if (name := letter(text) or "").islower())
+    if _ADJOINT.search(chain.replace("{ * }", "*") + " "):
+        yield "^*"
     yield from (f"{letter(text)}''" for text in _TWICE_PRIMED.findall(chain))
     yield from (f"{letter(text) or text}^T" for text in _POWER_T.findall(chain))
 

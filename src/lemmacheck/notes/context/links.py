@@ -79,16 +79,23 @@ class _Context:
             link=link,
             scope=Scope(facts, lines, self._topics(statement)),
             role=self._role(statement, link),
-            is_unclaimed=self._is_unclaimed(statement, step),
+            is_unclaimed=self._is_unclaimed(statement, step, link),
+            is_hedged=prose.is_hedged(statement) or self._follows_an_approximation(statement),
             is_contrasted=prose.is_contrasted(statement),
             is_concluded=prose.is_concluded(statement) or statement.kind == "theorem",
             introduced=self._introduced(statement),
             sides=tuple(statement.sides),
             step=step,
+            is_displayed=statement.display,
+            is_in_column=any(
+                other.formula == statement.formula and other.chain.signs
+                for other in self.outline.statements[max(statement.number - 1, 0) : statement.number]
+            ),
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
             remark=statement.chain.remarks.get(step, "").strip(" ,."),
             premises=premises,
             equations=self.premises.equations(statement, link, facts),
+            sequel=self.premises.sequel(statement, link),
             rivals=self.neighbours.rivals(statement, link),
             echoes=self.neighbours.echoes(statement, link),
             repeats=self.premises.has_stated(statement, link),
@@ -107,19 +114,21 @@ class _Context:
         is_step &= link.text in ("=", "\\sim") and not any(map(notation.is_head, link.args))
         return "asserted" if is_step and role != "doubted" else role
 
-    def _is_unclaimed(self, statement: Statement, step: int) -> bool:
-        if (
+    def _is_unclaimed(self, statement: Statement, step: int, link: Node) -> bool:
+        signs = [sign.text for sign in statement.chain.signs]
+        may_be_absurd = not link.symbols() or link.text != "="
+        following = "".join(self.outline.sentences[statement.sentence + 1 : statement.sentence + 2])
+        return (
             prose.is_denied(statement)
             or (step == 0 and (statement.chain.is_cut or prose.is_posited(statement)))
             or step in statement.chain.labelled
-        ):
-            return True
-        return any(  # It follows an approximation in its sentence.
-            sign.text in ROUGH_RELATIONS
-            for other in self._mentioned(statement.sentence)
-            if other.formula < statement.formula
-            for sign in other.chain.signs
+            or (step, signs) == (1, ["=", "\\equiv", "="])  # two equations that say the same
+            or (may_be_absurd and prose.ends_in_denial(statement, following))
         )
+
+    def _follows_an_approximation(self, statement: Statement) -> bool:
+        earlier = (other for other in self._mentioned(statement.sentence) if other.formula < statement.formula)
+        return any(sign.text in ROUGH_RELATIONS for other in earlier for sign in other.chain.signs)
 
     def _mentioned(self, sentence: int) -> list[Statement]:
         marks = re.findall(r"§(\d+)", self.outline.sentences[sentence])

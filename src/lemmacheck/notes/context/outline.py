@@ -25,6 +25,7 @@ _LABEL = re.compile(rf"(?:^|\n\n)\W*({_BLOCKS.pattern})\b *(?:[\d.]+|[:.(])", re
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\b(?:Eq|eq|cf|vs))[.?!]\s+(?![a-z])|(?<!§)\n\n(?![a-z§])")
 _NEW_SENTENCE = re.compile(r"\s*(?!Where\b)[A-Z][a-z]+\b")
 _CHANCE = re.compile(r"expect|\bmean|variance|random", re.IGNORECASE)
+_LONG = 20  # tokens; a shorter expression in the prose is more likely a term of the calculation
 
 
 class Part(NamedTuple):
@@ -128,15 +129,21 @@ class _Reader:
             elif is_next and statements[-1].formula < self.formulas and statements[-1].chain.takes_in(part):
                 is_next = False
             else:
-                if formula.display and part.signs and not part.sides[0] and len(statements) > self.first:
-                    earlier = [
-                        other for other in statements[self.first :][-8:] if other.display and other.chain.signs
-                    ]
-                    part.sides[0] = earlier[-1].chain.sides[-1] if earlier else []  # It goes on from there.
+                if formula.display and part.signs and not part.sides[0] and not part.is_cut:
+                    part.sides[0] = self.last_side()
                 self.text.append(f"§{len(statements)}§")
                 place = (self.part, self.kind, self.formulas, formula.display)
                 statements.append(Statement(len(statements), part, *place, skipped, declarations))
         self.text[-1:] = [last.rstrip(" ") for last in self.text[-1:]]
+
+    def last_side(self) -> list[Token]:
+        """What a display that begins with a relation goes on from: a displayed chain, or a long expression."""
+        statements = self.outline.statements
+        for other in reversed(statements[max(self.first, len(statements) - 8) :]):
+            chain = other.chain
+            if other.part == self.part and (other.display if chain.signs else len(chain.sides[0]) > _LONG):
+                return chain.sides[-1]
+        return []
 
     def end_section(self) -> None:
         statements = self.outline.statements

@@ -88,6 +88,18 @@ class Premises:
         )
         return tuple(islice(dict.fromkeys(found), MAX_EQUATIONS))
 
+    def sequel(self, statement: Statement, link: Node) -> Node | None:
+        """The next equation, if it is mostly about the link's symbols and so may be derived from it."""
+        later = (
+            self.statements[statement.number + 1 : statement.number + 1 + _NEAR]
+            if len(statement.sides) == 2
+            else []
+        )
+        equations = (relation("=", *other.sides[:2]) for other in later if other.display and _is_equation(other))
+        return next(
+            (one for one in equations if 2 * len(_letters(one) & _letters(link)) > len(_letters(one))), None
+        )
+
     def has_stated(self, statement: Statement, link: Node) -> bool:
         return any(stated.relation.args == link.args for stated in self._in_section(statement, 40))
 

@@ -76,17 +76,20 @@ _CHOICES = (
     r"let|letting|set|setting|assum\w+|suppos\w+|defin\w+|put|tak(?:e|ing)|cho(?:ose|osing)|pick\w*"
     r"|consider|instead|now"
 )
-_NEGATION = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b|\bwould\b|\bmight\b"
-# Words near which any step of a calculation may be false on purpose, or true only roughly.
+_NOT = r"\bnot\b|n't\b|cannot|\bfails?\b|\bnever\b|\bno longer\b"
+_NEGATION = rf"{_NOT}|\bwould\b|\bmight\b"
+# Words near which any step of a calculation may be false on purpose, or leave something out.
 _WARNING = re.compile(
-    r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in|naive|fallac|paradox|approximat"
-    r"|\bup to\b|\bmod\b|\bignor|\bdrop|\bneglect|\babsorb|\bomit|\babuse"
+    r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in th|naive|fallac|paradox|\brefute"
+    r"|\bup to\b|\bmod\b|\bignor|\bdrop(?!down|out)|\bneglect|\babsorb|\bomit|\babuse"
 )
 # Words that deny or question a single relation.
 _DENIAL = re.compile(
     r"whether|(?<!\?)\?(?!\?)|contradict|disprove|rescal|redefin"
-    rf"|(?:{_NEGATION})[^§@]{{0,60}}@|@ (?:, which )?(?:\w+ ){{0,3}}\w*(?:{_NEGATION})"
+    rf"|(?:{_NOT})[^§@:]{{0,60}}@|@ (?:, which )?(?:\w+ ){{0,3}}\w*(?:{_NOT})"
 )
+# Words that may do so, or make a line true only roughly, but mostly do neither.
+_HEDGE = re.compile(rf"approximat|(?:{_NEGATION})[^§@]{{0,60}}@|@ (?:, which )?(?:\w+ ){{0,3}}(?:would|might)")
 # Words after which a line may hold only sometimes.
 _DOUBT = re.compile(
     rf"{_NEGATION}|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
@@ -109,7 +112,8 @@ def role(statement: Statement) -> Role:
         return "defined"
     if cues[-1:] == ["assumed"]:
         return "assumed"
-    return "doubted" if is_denied(statement) or _DOUBT.search(_around(statement)) else "asserted"
+    is_doubted = is_denied(statement) or is_hedged(statement) or _DOUBT.search(_around(statement))
+    return "doubted" if is_doubted else "asserted"
 
 
 def _cues(statement: Statement) -> list[str | None]:
@@ -119,7 +123,22 @@ def _cues(statement: Statement) -> list[str | None]:
 def is_denied(statement: Statement) -> bool:
     """Whether the prose may mean that a statement is false. It is then checked, but never accused."""
     patterns = [_WARNING, _DENIAL] if len(statement.sides) < 4 else [_WARNING]
-    return statement.kind == "exercise" or any(pattern.search(_around(statement)) for pattern in patterns)
+    return any(pattern.search(_around(statement)) for pattern in patterns)
+
+
+def is_hedged(statement: Statement) -> bool:
+    """Whether it is only posed as an exercise, or the words about it weaken it. A chain belongs to an answer."""
+    is_posed = statement.kind == "exercise" and len(statement.sides) < 3
+    return is_posed or bool(_HEDGE.search(_around(statement)))
+
+
+def ends_in_denial(statement: Statement, following: str) -> bool:
+    """Whether the next words draw a negative conclusion, as they do from a check that has come out false."""
+    words = re.sub(r"§\d*", "", f"{statement.after} {following}").lower().strip(" ,.;")
+    pattern = (
+        r"^(?:so|thus|hence|therefore|which|but|this)\b.*(?:\bnot?\b|n't)|contradict|impossib|absurd|inconsisten"
+    )
+    return bool(re.search(pattern, words[:40]))
 
 
 def is_posited(statement: Statement) -> bool:

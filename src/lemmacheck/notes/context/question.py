@@ -16,18 +16,22 @@ class Question:
     scope: Scope
     # What the prose makes of it.
     role: Role
-    is_unclaimed: bool  # whether it may be posited, false on purpose, or true only roughly
+    is_unclaimed: bool  # whether it is posited, or may well be false on purpose
+    is_hedged: bool  # whether it may be so, or true only roughly
     is_contrasted: bool  # whether its sentence turns to another case
     is_concluded: bool  # whether it is said to follow, or stands in a theorem
     introduced: tuple[str, ...]  # the symbols of which nothing more is assumed than the reader knows
     # Its chain.
     sides: tuple[Node, ...]
     step: int
+    is_displayed: bool
+    is_in_column: bool  # whether another chain comes before it in its formula
     is_equation_chain: bool
     remark: str  # the words set beside this step
     # Other relations.
     premises: tuple[Node, ...]  # those that it may follow from, nearest first
     equations: tuple[Node, ...]  # those from further back that may still bind its symbols
+    sequel: Node | None  # one that may follow from it
     rivals: tuple[Node, ...]  # those about one of its sides, in its own sentence or the one before or after
     echoes: tuple[Node, ...]  # its terms that stand in another formula nearby
     repeats: bool  # whether the very same relation stands earlier in the section

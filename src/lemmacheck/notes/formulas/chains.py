@@ -1,10 +1,10 @@
 """Cutting a formula into chains of relations, and the words between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmacheck.notes.formulas import makeshifts
-from lemmacheck.notes.formulas.spelling import LABELLED, respell, words_of
+from lemmacheck.notes.formulas.spelling import ASIDE, LABELLED, respell, words_of
 from lemmacheck.notes.formulas.vocabulary import ALL_RELATIONS, CLOSERS, CONNECTIVES, OPENERS
 from lemmacheck.notes.sources.tokens import Token
 
@@ -53,11 +53,20 @@ class Chain:
 
 def chains(tokens: Sequence[Token]) -> list[Chain | str]:
     """The chains of a formula in order, with the words and punctuation that separate them."""
+    return _chains(_rows(respell(makeshifts.replaced(tokens))))
+
+
+def _chains(rows: Iterable[list[Token]]) -> list[Chain | str]:
     parts: list[Chain | str] = []
     main: Chain | None = None  # the chain that a following row may continue
-    for row in _rows(respell(makeshifts.replaced(tokens))):
+    for row in rows:
+        if row and row[0].text == ASIDE:
+            parts += _chains([row[1:]])
+            continue
         leading, clauses = True, list(_clauses(row))
         is_alone = not any(isinstance(clause, list) for clause in clauses[1:])
+        if main and _is_headed_by_words(clauses, main):
+            main = None
         for clause in clauses:
             if isinstance(clause, str):
                 parts.append(clause)
@@ -92,6 +101,14 @@ def with_depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
             depth += 1
 
 
+def _is_headed_by_words(clauses: list[list[Token] | str], above: Chain) -> bool:
+    """Whether a row begins as "Total = ..." does, and so has a first side of its own."""
+    match clauses:
+        case [str(words), [sign, *_], *_] if sign.text in ALL_RELATIONS and words.strip().lower() not in _JOINING:
+            return words.strip()[:1].isupper() or not above.sides[0]
+    return False
+
+
 def _continues(chain: Chain, clause: list[Token], *, is_alone: bool) -> bool:
     """With no sign between them, a clause goes on from the row above only if it has its row to itself."""
     if clause[0].text in ALL_RELATIONS or not chain.sides[-1] or chain.sides[-1][-1].text in _OPERATORS:
@@ -100,7 +117,8 @@ def _continues(chain: Chain, clause: list[Token], *, is_alone: bool) -> bool:
     relates = any(depth == 0 and token.text in ALL_RELATIONS for token, depth in depths)
     if clause[0].text in _OPERATORS:
         return not relates or not chain.signs
-    return not relates and (is_alone or depths[0][1] > 0)
+    is_finished = [token.text for token in chain.sides[-1]] == ["0"]
+    return not relates and not is_finished and (is_alone or depths[0][1] > 0)
 
 
 def _rows(tokens: list[Token]) -> Iterator[list[Token]]:

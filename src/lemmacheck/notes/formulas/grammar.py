@@ -84,13 +84,12 @@ class Parser(Cursor):
         return parser
 
     def whole(self) -> Node:
+        for infix, command in (("\\over", "\\frac"), ("\\choose", "\\binom")):
+            if infix in self.texts and len(halves := self.split(infix)) == 2:
+                return self.within([command, "{", *halves[0], "}", "{", *halves[1], "}"]).whole()
         node = self.statement()
         if self.depth == 0 and self.accept("|", "\\mid"):
             node = make("given", node, self.sum())
-        elif self.accept("\\choose"):
-            node = call("comb", node, self.sum())
-        elif self.accept("\\over"):
-            node = make("div", node, self.sum())
         self.expect("")
         return node
 
@@ -263,7 +262,7 @@ class Parser(Cursor):
         if not digits.isascii():
             raise Unparsed(f"cannot read {digits}")
         number = num(re.sub(r"^0+(?=\d)", "", digits))
-        if self.accept("\\%"):  # Some multiply by 100 first, and then write the sign as a unit.
+        if self.accept("\\%"):
             return Node("either", (num(f"{Decimal(digits + 'e-2'):f}"), number), "%")
         return number
 

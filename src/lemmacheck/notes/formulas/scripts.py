@@ -29,7 +29,8 @@ def scripted(parser: "Parser", node: Node) -> Node:
         above[-2:] = [["!!"]]
     if above and len(above[0]) > 1 and above[0][0] == "*":  # x^{*T}
         above[:1] = [["*"], above[0][1:]]
-    if above and node.op == "sym" and (label := _label(above[0])):
+    is_adjoint = above == [["*"]] and "^*" in parser.functions and (node.text.isupper() or parser.at_factor())
+    if above and node.op == "sym" and not is_adjoint and (label := _label(above[0])):
         node, above = sym(f"{node.text}_{label}"), above[1:]
     if below is None:
         return reduce(partial(_raised, parser), above, node)
@@ -69,7 +70,9 @@ def _raised(parser: "Parser", base: Node, script: list[str]) -> Node:
         return base if base == ZERO else make("T", base)
     if len(script) == 2 and script[0] == "-" and script[1] in _TRANSPOSES:
         return make("T", make("pow", base, make("neg", num(1))))
-    if script in (["+"], ["\\dagger"], ["!"]):
+    if script == ["\\dagger"]:
+        return Node("either", (call("pinv", base), make("T", base)), "dagger")
+    if script in (["+"], ["-"], ["!"]):
         return call("factorial" if script == ["!"] else "pinv", base)
     if script == ["!!"]:
         return Node("opaque", (base,), "double factorial")

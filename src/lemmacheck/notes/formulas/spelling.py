@@ -9,6 +9,7 @@ from lemmacheck.notes.sources.tokens import DIRECTIVE, Stream, Token, spell
 
 BOLD = "\\boldsymbol"
 LABELLED = "\\labelled"  # follows a term whose brace says what it comes to, as in "= 0"
+ASIDE = "\\aside"  # begins a row of prose, which interrupts a chain
 MAX_DEPTH = 40
 
 _FONTS = {
@@ -17,16 +18,14 @@ _FONTS = {
     **dict.fromkeys(["\\mathbf", BOLD, "\\bm", "\\pmb", "\\vec", "\\bf", "\\textbf", "\\symbf", "\\bold"], BOLD),
     **dict.fromkeys(["\\mathrm", "\\mathsf", "\\mathit", "\\mathtt", "\\operatorname", "\\rm", "\\sf"], "\\mathrm"),
     **dict.fromkeys(["\\text", "\\textrm", "\\textit", "\\textsf", "\\textsc", "\\texttt"], "\\text"),
-    **dict.fromkeys(
-        ["\\mbox", "\\hbox", "\\textnormal", "\\textup", "\\emph", "\\intertext", "\\shortintertext"], "\\text"
-    ),
+    **dict.fromkeys(["\\mbox", "\\hbox", "\\textnormal", "\\textup", "\\emph"], "\\text"),
 }
 _SWITCHES = {"\\bf", "\\rm", "\\sf", "\\cal"}
 _DROPPED_WITH_ARGUMENT = {"\\label", "\\phantom", "\\hphantom", "\\vphantom", "\\color", "\\hspace", "\\vspace"}
 _UNWRAPPED = {
     "\\boxed", "\\smash", "\\mathop", "\\mathrel", "\\mathbin", "\\mathord", "\\mathopen", "\\mathclose",
     "\\ensuremath", "\\underbrace", "\\overbrace", "\\lefteqn", "\\mathclap", "\\textcolor", "\\cancel",
-    "\\substack", "\\shoveleft", "\\shoveright", "\\mathchoice",
+    "\\substack", "\\shoveleft", "\\shoveright", "\\mathchoice", "\\alert",
 }  # fmt: skip
 _PASSED_OVER = {"\\textcolor": 1, "\\mathchoice": 3}  # arguments, before the one that is kept
 _SIZES = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
@@ -62,8 +61,14 @@ def _drop_idle_braces(tokens: list[Token]) -> None:
     first, inside = tokens[-3].text, tokens[-2].text
     if inside == "{" and first in ("_", "^"):
         del tokens[-3:]
-    elif first == "{" and inside in _NO_OPERANDS and not _opens_script(tokens[-4:-2]):
+    elif first == "{" and _is_no_operand(inside, tokens[-4:-3]) and not _opens_script(tokens[-4:-2]):
         tokens[-3:] = [tokens[-2]]
+
+
+def _is_no_operand(text: str, before: Sequence[Token]) -> bool:
+    is_argument = any(token.text in ("\\frac", "}", *known.ACCENTS) for token in before)
+    is_operator = text == "\\mathrm{d}" or text.removeprefix("\\mathrm{")[:-1].lower() in known.FUNCTIONS
+    return text in _NO_OPERANDS or (is_operator and text.startswith("\\mathrm") and not is_argument)
 
 
 def _opens_script(before: Sequence[Token]) -> bool:
@@ -99,10 +104,12 @@ def _respelled(token: Token, stream: Stream, before: list[Token], depth: int) ->
         return [*_delimiter(token, stream), *[token.saying("\\}")] * closes_cases]
     if text in ("\\overset", "\\stackrel", "\\underset"):
         return _stacked(token, respell(stream.argument(), depth), respell(stream.argument(), depth))
-    if text == "\\iint":
-        return [token.saying("\\int")] * 2
+    if text in ("\\iint", "\\iiint"):
+        return [token.saying("\\int")] * text.count("i")
     if text in ("\\begin", "\\end"):
         return _environment(token, stream)
+    if text.endswith("intertext"):
+        return [*map(token.saying, ("\\\\", ASIDE)), *_prose(token, stream.argument(), depth), token.saying("\\\\")]
     if text in ("\\tag", "\\eqref", "\\ref"):
         stream.accept("*")
         remark = stream.name()

@@ -22,7 +22,8 @@ ACCENTS = _spellings({
 SIGNS = _spellings({
     "": r"\, \; \: \! \> ~ \displaystyle \textstyle \scriptstyle \nonumber \notag \limits \nolimits \qedhere"
         r" \thinspace \enspace \hfill \allowbreak \mathstrut \strut \small \footnotesize \large \hline $"
-        r" \nobreak \centering \displaybreak \it \$",
+        r" \nobreak \centering \displaybreak \it \$ \upshape \itshape \sffamily \rmfamily \mdseries \normalfont"
+        r" \scriptscriptstyle \tiny \scriptsize \normalsize \Large \medspace \thickspace \negthinspace \pause",
     r"\le": r"\leq \leqslant \leqq ≤ ⩽", r"\ge": r"\geq \geqslant \geqq ≥ ⩾", r"\ne": r"\neq ≠",
     "<": r"\lt", ">": r"\gt", r"\preceq": r"\preccurlyeq ⪯", r"\succeq": r"\succcurlyeq ⪰",
     ":=": r"\coloneqq \triangleq \defeq \doteq \coloneq \vcentcolon= ≔", "=:": r"\eqqcolon",
@@ -35,9 +36,9 @@ SIGNS = _spellings({
     r"\{": r"\lbrace", r"\}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack", ":": r"\colon",
     "|": r"\vert", r"\|": r"\Vert \parallel ‖", r"\quad": r"\qquad", "\\\\": r"\cr \newline",
     r"\top": r"\intercal ⊤ ᵀ", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\infty": "∞", r"\sqrt": "√",
-    r"\partial": "∂", r"\nabla": "∇", r"\langle": "⟨", r"\rangle": "⟩", r"\mathbb{R}": "ℝ", r"\mathbb{E}": "𝔼",
-    r"\emptyset": r"\varnothing", r"\cup": r"\sqcup \uplus", r"\setminus": r"\backslash",
-    r"\epsilon": "ϵ", r"\phi": "ϕ", r"\lambda": "λ", r"\Lambda": "Λ",
+    r"\partial": "∂", r"\nabla": r"\triangledown ∇", r"\langle": "⟨", r"\rangle": "⟩", r"\mathbb{R}": "ℝ",
+    r"\mathbb{E}": "𝔼", r"\emptyset": r"\varnothing", r"\cup": r"\sqcup \uplus", r"\setminus": r"\backslash",
+    r"\epsilon": "ϵ", r"\phi": "ϕ", r"\lambda": "λ", r"\Lambda": "Λ", r"\Delta": r"\triangle \varDelta",
 })  # fmt: skip
 
 # Relations that are checked, as claim text spells them; then those that make a link but cannot be.
@@ -71,7 +72,10 @@ STYLED_FUNCTIONS = _spellings({
     "expect": r"\mathbb{E} \mathrm{E} \mathcal{E}", "prob": r"\mathbb{P} \mathrm{P}", "var": r"\mathbb{V}",
 })  # fmt: skip
 ORDERS = {"O", "o", "O_cal", "O_tilde", "O_cal_tilde", "O_p", "o_p", "O_P", "o_P"}
-ABBREVIATIONS = {"MSE", "RSS", "SSE", "SSR", "SST", "TSS", "ESS", "KL", "AIC", "BIC", "ELBO", "MLE", "OLS"}
+ABBREVIATIONS = {
+    "MSE", "RSS", "SSE", "SSR", "SST", "TSS", "ESS", "SSX", "SXX", "SXY", "SYY", "KL", "AIC", "BIC", "ELBO", "MLE",
+    "OLS",
+}  # fmt: skip
 
 CONNECTIVES = {
     "and", "or", "if", "iff", "for", "all", "where", "with", "when", "since", "by", "as", "so", "then", "is",

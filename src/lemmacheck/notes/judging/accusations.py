@@ -39,7 +39,9 @@ def _may_hold(question: Question, accused: Attempt, failed: list[Attempt], scree
     """The screen goes by floats alone, which may mislead it; and only an accusation is worth every alternative."""
     others = [attempt for attempt in failed if attempt is not accused and not attempt.lowered.is_free]
     others += (other for other in alternatives(question, accused) if screen.holds(other.lowered))
-    return any(screen.confirms(other.lowered) and not is_vacuous(question, other, screen) for other in others)
+    return any(
+        screen.confirms(other.lowered) and not is_vacuous(question, other, screen.confirms) for other in others
+    )
 
 
 def _suspicion(question: Question, found: Grounds) -> str:

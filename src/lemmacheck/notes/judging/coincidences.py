@@ -24,16 +24,37 @@ def may_mean_more(link: Node) -> bool:
     has_operator = any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d", "D"))
     has_numbered_name = any(a.op == "sym" and a.text.isupper() and b.op == "num" for a, b in pairs)  # T1
     has_own_product = any(part.op == "inner" and part.args[0].op == "matrix" for part in parts)
-    return has_operator or has_numbered_name or has_own_product or _may_be_complex(link) or _may_be_summed(link)
+    doubts = (_may_be_complex, _may_be_summed, _may_be_crossed, _may_be_cycles)
+    return has_operator or has_numbered_name or has_own_product or any(doubt(link) for doubt in doubts)
+
+
+def _may_be_crossed(link: Node) -> bool:
+    """Whether it has a cross between symbols, and a dot or a second cross in it, as products of vectors do."""
+    products = [part for part in link.walk() if part.op == "dot" and all(arg.symbols() for arg in part.args)]
+    crosses = [part for part in products if part.text == "x"]
+    return 0 < len(crosses) < len(products) or any(
+        inner in part.args[1].walk() for part in crosses for inner in crosses
+    )
+
+
+def _may_be_cycles(link: Node) -> bool:
+    """Whether it only puts brackets around rows of small letters, as a product of permutations does."""
+    products = [part for side in link.args for part in side.walk() if part.op == "mul"]
+    is_bare = all(
+        arg.op in ("mul", "prod") or (arg.is_atom and arg.stem.islower()) for part in products for arg in part.args
+    )
+    return is_bare and len(products) > 2 and all(side.op == "mul" for side in link.args)
 
 
 def _may_be_complex(link: Node) -> bool:
-    """A factor i may be imaginary. So may a j, which matters in a modulus, a conjugate or a root."""
-    factors = {factor.text for pair in factor_pairs(link) for factor in pair} & link.symbols()
-    has_root = any(part.op == "pow" and part.args[1].op == "div" for part in link.walk())
-    return "i" in factors or (
-        "j" in factors and (has_root or any(part.op in ("bars", "T") for part in link.walk()))
-    )
+    """A factor i or j may be imaginary. That matters in a modulus, a conjugate or a root, or if an i drops out."""
+    factors = {factor.text for pair in factor_pairs(link) for factor in pair} & link.symbols() & {"i", "j"}
+    parts = list(link.walk())
+    has_root = any(part.op == "pow" and part.args[1].op == "div" for part in parts)
+    if factors and (has_root or any(part.op in ("bars", "T") for part in parts)):
+        return True
+    is_turned = any(part.is_call("sin", "cos") for part in parts)
+    return "i" in factors and (is_turned or any("i" not in side.symbols() for side in link.args))
 
 
 def _may_be_summed(link: Node) -> bool:
@@ -101,7 +122,8 @@ def is_plausible(edit: Edit, question: Question, attempt: Attempt) -> bool:
         return all(part.op != "rel" for part in changed_parts(question.link, edit.link)[1:][-2:-1])
     if edit.what == SYMBOL:  # A definition from another case is often off by one, and so is a misread operator.
         is_whole = attempt.premise is None and not lowered.peeled and lowered.left == lowered.right
-        return is_whole and question.link.size() >= LONG and not any(map(is_head, question.link.args))
+        link = question.link
+        return is_whole and equates(link) and link.size() >= LONG and not any(map(is_head, link.args))
     if edit.what not in (TRANSPOSE, ORDER):
         return True
     may_commute = "commuting" in topics or bool(lowered.opaque)  # as p(A) does with A
@@ -131,14 +153,18 @@ def _may_cancel(lowered: Lowered) -> bool:
     tied = {name for tree in proposition.hypotheses if tree.op == "==" for name in rests_on(tree)}
     if len(tied - lowered.left - lowered.right) > 2:
         return False  # The equations that it assumes are mostly about something else.
-    tied |= {tree.data for tree in proposition.variables if tree.domain.op in ("unit", "simplex")}
+    tied |= {
+        tree.data
+        for tree in proposition.variables
+        if tree.domain.op in ("unit", "simplex", "orthogonal", "stiefel")
+    }
     uses = Counter[str]()
     for line in reversed(lowered.text.split("\n")):
         name, is_definition, body = line.partition(" = ")
         for word in re.findall(r"\w+", body if is_definition else line) if ": " not in line else ():
             uses[word] += uses[name] if is_definition else 1
-    # A variance loses a shift, and a derivative its constant terms.
-    spare = 2 if proposition.randoms or "grad" in uses else "zeros" in uses or "0" in uses
+    # A variance or an integral loses a shift, and a derivative its constant terms.
+    spare = 2 if proposition.randoms or "grad" in uses else bool({"zeros", "0", "integral"} & uses.keys())
     return sum(uses[name] < 2 for name in (lowered.left ^ lowered.right) - tied) <= spare
 
 

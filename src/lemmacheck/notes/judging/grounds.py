@@ -65,7 +65,7 @@ def _untrue(question: Question, failed: list[Attempt], seed: int, *, is_settled:
     if "other algebra" in topics or (may_mean_more(question.link) and not fullest.lowered.is_declared):
         return None
     is_usual = not fullest.lowered.choices.is_forced and not topics & {"commuting", "complex"}
-    is_plain = is_settled and is_usual and _is_trusted(question, fullest.lowered)
+    is_plain = is_settled and is_usual and not question.is_hedged and _is_trusted(question, fullest.lowered)
     accounted = is_plain and _accounted_for(question, fullest.lowered)
     if slip := slips.find(question, failed, Screen(seed)):
         found = Grounds(slip.suspect.attempt, f"changing {slip.suspect.what} makes it true", slip.repair)

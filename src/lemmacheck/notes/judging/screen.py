@@ -76,7 +76,7 @@ class Screen:
         self.spent += _SETUP + _READING * len(repair.text)
         try:
             meaning = meaning_of(repair.proposition, self.seed)
-            if case := self.hard_cases.get(_inputs(meaning)):
+            if not repair.proposition.is_random and (case := self.hard_cases.get(_inputs(meaning))):
                 return meaning.certify(case.point).outcome is Outcome.FAILS
             margins = self._margins(meaning, 1)
         except IllFormed:

@@ -12,7 +12,7 @@ from lemmacheck.notes.judging.coincidences import SHORTEST, is_plausible, is_sus
 from lemmacheck.notes.judging.edits import TRANSPOSE, changed_parts, doubled, edits
 from lemmacheck.notes.judging.readings import Attempt, attempts
 from lemmacheck.notes.judging.screen import Screen
-from lemmacheck.notes.judging.signs import Suspect
+from lemmacheck.notes.judging.suspects import Suspect
 from lemmacheck.notes.judging.vacuity import is_vacuous
 from lemmacheck.notes.lowering.claims import Lowered
 

@@ -1,17 +1,21 @@
 """Readings in which a link holds only because it has no way to fail."""
 
+from collections.abc import Callable
+
 from lemmacheck.notes.context import notation
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ZERO
 from lemmacheck.notes.judging.edits import doubled, edits
 from lemmacheck.notes.judging.readings import Attempt
-from lemmacheck.notes.judging.screen import Screen
+from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_PROBES = 12
 
+Test = Callable[[Lowered], bool | None]
 
-def is_vacuous(question: Question, attempt: Attempt, screen: Screen) -> bool:
-    return _is_circular(question, attempt) or _is_degenerate(question, attempt, screen)
+
+def is_vacuous(question: Question, attempt: Attempt, holds: Test) -> bool:
+    return _is_circular(question, attempt) or _is_degenerate(question, attempt, holds)
 
 
 def _is_circular(question: Question, attempt: Attempt) -> bool:
@@ -23,7 +27,7 @@ def _is_circular(question: Question, attempt: Attempt) -> bool:
     )
 
 
-def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool:
+def _is_degenerate(question: Question, attempt: Attempt, holds: Test) -> bool:
     """Whether what the reading takes from the context leaves the link no way to fail."""
     link, lowered = question.link, attempt.lowered
     has_equations = any(
@@ -36,9 +40,10 @@ def _is_degenerate(question: Question, attempt: Attempt, screen: Screen) -> bool
     ):
         return False
     if ZERO not in link.args:
-        return screen.holds(attempt.applied_to(doubled(link)[-1], question))
+        twice = attempt.applied_to(doubled(link)[-1], question)
+        return twice is not None and bool(holds(twice))
     if not has_equations or attempt.premise is None:
         return False
     # An equation that is met only at 0 would bear out anything of this form.
     changed = (attempt.applied_to(edit.link, question) for edit in edits(link)[:MAX_PROBES])
-    return all(screen(other) is not False for other in changed if other)
+    return all(holds(other) is not False for other in changed if other)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lemmacheck.notes.formulas.tree import HALF, ONE, TWO, ZERO, Node, call, make, num, sym
+from lemmacheck.notes.formulas.tree import HALF, ONE, TWO, ZERO, Node, call, make, sym
 from lemmacheck.notes.lowering.choices import Misfit
 from lemmacheck.notes.lowering.definitions import meaning
 from lemmacheck.notes.lowering.reading import Reading, rule
@@ -21,12 +21,9 @@ def _number(reading: Reading, node: Node, rank: int | None) -> Value:
 
 @rule("either")
 def _either(reading: Reading, node: Node, rank: int | None) -> Value:
-    choice = ("notation", node)
-    is_plain_percentage = node.text == "%" and num(100) not in reading.trees[0].walk()
+    choice = ("notation", node.text or node)  # A sign means the same throughout a link.
     try:
-        return reading.lower(
-            reading.choices.pick(choice, node.args[: 1 if is_plain_percentage else None]), rank
-        ).blaming(choice)
+        return reading.lower(reading.choices.pick(choice, node.args), rank).blaming(choice)
     except Misfit as error:
         raise error.blaming(choice) from None
 
@@ -40,9 +37,9 @@ def _negated(reading: Reading, node: Node, rank: int | None) -> Value:
 def alike(reading: Reading, nodes: Sequence[Node], rank: int | None = None) -> list[Value]:
     """Terms of one shape. A lone symbol is read last, so that it can take the shape of the others."""
     values: dict[int, Value] = {}
-    for at in sorted(range(len(nodes)), key=lambda at: (nodes[at] == ZERO, nodes[at].size() <= 3)):
+    for at in sorted(range(len(nodes)), key=lambda at: (_is_zero(nodes[at]), nodes[at].size() <= 3)):
         first = max(values.values(), key=lambda value: value.rank, default=None)
-        if first and first.rank and nodes[at] == ZERO:
+        if first and first.rank and _is_zero(nodes[at]):
             values[at] = first.saying(f"zeros({', '.join(map(placeholder, first.axes))})")
             continue
         values[at] = value = reading.lower(nodes[at], first.rank if first else rank)
@@ -54,6 +51,11 @@ def alike(reading: Reading, nodes: Sequence[Node], rank: int | None = None) -> l
             reading.sizes.merge(first.cols, value.cols, *values.values())
     blame = frozenset[tuple[str, object]]().union(*(value.blame for value in values.values()))
     return [values[at].blaming(*blame) for at in range(len(nodes))]
+
+
+def _is_zero(node: Node) -> bool:
+    """A 0 has any shape, and so has a product that ends in one."""
+    return node == ZERO or (node.op in ("mul", "dot") and node.args[-1] == ZERO)
 
 
 @rule("add")

@@ -104,11 +104,13 @@ def _instance(fact: Fact, node: Node) -> Node | None:
         elif not pattern.is_atom and pattern != value:
             return None
         values[pattern] = value
-    body = fact.value.substitute({old: new for old, new in values.items() if old != new})
+    changed = {old: new for old, new in values.items() if old != new}
+    body = fact.value.substitute(changed)
     # As in H(P) = -sum p(x) log p(x), a body may depend on an argument that it does not name.
-    # And if a_l does not depend on l, then a_u is another name and no member of a family.
-    is_other = head.op == "apply" or bool(make("tuple", *given).symbols() - {*INDICES, *SIZES})
-    return None if body == fact.value and is_other else body
+    if head.op == "apply":
+        return body if changed and all(old.symbols() & fact.value.symbols() for old in changed) else None
+    # If a_l does not depend on l, then a_u is another name and no member of a family.
+    return None if body == fact.value and make("tuple", *given).symbols() - {*INDICES, *SIZES} else body
 
 
 def parameters(node: Node) -> list[Node]:

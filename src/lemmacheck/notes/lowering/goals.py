@@ -13,6 +13,7 @@ _LINEAR = {"sum", "integral", "lim"}
 
 def goal(reading: Reading, link: Node) -> tuple[str, bool]:
     """The claim's last line, and whether an operator was taken off both sides."""
+    link = rounding.without_percentages(reading, link)
     left, right = link.args
     if link.text == "\\approx" and rounding.is_to_decimals(link):
         return rounding.within(reading, link), False

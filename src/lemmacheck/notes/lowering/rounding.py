@@ -6,6 +6,15 @@ from lemmacheck.notes.lowering.reading import Reading
 _CONSTANTS = {"e", "pi", "Phi"}
 
 
+def without_percentages(reading: Reading, link: Node) -> Node:
+    """Some authors multiply by 100 first, and then write the sign as a unit."""
+    percentages = [part for part in link.walk() if (part.op, part.text) == ("either", "%")]
+    if not percentages:
+        return link
+    is_unit = num(100) in link.walk() and reading.choices.pick(("notation", "%"), [False, True])
+    return link.substitute({part: part.args[is_unit] for part in percentages})
+
+
 def is_to_decimals(link: Node) -> bool:
     """Whether it is a calculation with numbers alone, whose result says how close it is meant to be."""
     return link.symbols() <= _CONSTANTS and any(map(_places, rounded(link)))
