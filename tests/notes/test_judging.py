@@ -188,6 +188,7 @@ Composing, \[ (p q)(q r s) = (p q r s) \]
 The solution has $B(u, w) = l(w)$. Hence \[ B(u - z, w) = l(w) - B(z, w) \]
 \[ 1 + 2 = 3 \] \begin{example} Take $2 \cdot 4$. \[ = 2 + 2 + 4 \] \end{example}
 It grows by \[ 100 \cdot (\exp(0.1) - 1) = 10.517\% \]
+\[ (G^T G)^{-1} G^T \mathrm{cov}(\mathbf{Y}) G (G^T G)^{-1} = \sigma^2 (G^T G)^{-1} \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 

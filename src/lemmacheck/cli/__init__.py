@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -30,6 +31,7 @@ app.command(
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads: processes, not threads, use the cores
+    gc.set_threshold(50_000)  # Trees are many and have no cycles, so frequent collections only cost time.
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", f"{cache}/lemmacheck")  # or it is the current folder
     if isinstance(sys.stdout, TextIOWrapper):

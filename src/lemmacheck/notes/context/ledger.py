@@ -69,6 +69,8 @@ class Ledger:
         count = bisect_right(fresh, at.sentence) if kind != "rank" else 0
         since = fresh[count - 1] if count else -1
         for source, fact in entries[max(middle - WINDOW, 0) : middle + WINDOW]:
+            if source.part.section > at.part.section:
+                break
             if source.sentence < since and (kind != "shape" or source.part != at.part):
                 continue  # The name has been given to something new.
             if (distance := _distance(source, fact, at, link)) is not None:
@@ -97,14 +99,10 @@ def _keys(node: Node) -> tuple[str, ...]:
 def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float | None:
     """How far a fact is from a link, or None if it does not reach it."""
     gap = at.number - source.number
-    same_section = source.part.section == at.part.section
-    same_block = same_section and source.part.block in (0, at.part.block)
     if fact.kind in ("shape", "rank"):
-        if gap < 0 and not same_section:
-            return None
-    elif _is_own(source, fact, at, link):
-        return None
-    elif fact.kind in ("hypothesis", "bound") or (fact.kind == "definition" and _is_special_case(fact)):
+        return _weighted(gap, source, at)
+    same_block = source.part.section == at.part.section and source.part.block in (0, at.part.block)
+    if fact.kind in ("hypothesis", "bound") or (fact.kind == "definition" and _is_special_case(fact)):
         reach = 0 if fact.kind == "definition" else 3 if fact.kind == "hypothesis" and not at.part.block else 1000
         if not same_block or not 0 <= at.sentence - source.sentence <= reach + 1:
             return None
@@ -115,6 +113,10 @@ def _distance(source: Statement, fact: Fact, at: Statement, link: Node) -> float
         return None  # A result is no evidence for the steps that lead to it.
     if is_later and fact.kind == "definition" and prose.is_choice(source):
         return None
+    return None if _is_own(source, fact, at, link) else _weighted(gap, source, at)
+
+
+def _weighted(gap: int, source: Statement, at: Statement) -> float:
     if source.sentence == at.sentence:
         return abs(gap) / 100
     return gap if gap > 0 else 10 - 2 * gap

@@ -11,13 +11,14 @@ from lemmacheck.explain.mending.sample import Batch, sample
 from lemmacheck.hunt import METHODS, Budget, Case, Search
 from lemmacheck.hunt.ladder import Ladder
 from lemmacheck.hunt.methods.sample import sample as sampling
-from lemmacheck.language import IllFormed, Node
+from lemmacheck.language import IllFormed, Node, Proposition
 from lemmacheck.notes.lowering.claims import Lowered
 
-MAX_WORK = 2e9  # modelled nanoseconds, over all the readings of one link
+MAX_WORK = 7e8  # modelled nanoseconds, over all the readings of one link
 _SETUP, _READING = 1e6, 6e3  # for a reading, and for each of its characters
-_QUICK = Budget(cases=64, work=150e6)
-_BUDGET = Budget(cases=150, work=150e6)
+_CHANCE = 2.5  # how much longer than modelled a reading with random terms takes
+_QUICK = Budget(cases=64, work=80e6)
+_BUDGET = Budget(cases=150, work=80e6)
 _FEWEST, _MOST = 10, 20_000  # cases
 _BATCHES = 3
 _RUNGS = (0, 1, 2, 1, 3, 2, 3, 4)  # of sizes; larger ones are left to the full check
@@ -73,7 +74,7 @@ class Screen:
     @np.errstate(all="ignore")
     def dismisses(self, repair: Lowered) -> bool:
         """Whether one evaluation speaks against a repair. Most end here, and an error costs only that repair."""
-        self.spent += _SETUP + _READING * len(repair.text)
+        self._charge(_SETUP + _READING * len(repair.text), repair.proposition)
         try:
             meaning = meaning_of(repair.proposition, self.seed)
             if not repair.proposition.is_random and (case := self.hard_cases.get(_inputs(meaning))):
@@ -91,16 +92,19 @@ class Screen:
         if failing.text not in self.counterexamples:
             searches = [Search(wrong, seed, METHODS) for seed in range(_BATCHES)]
             for search in searches:
-                search.run(Budget(work=MAX_WORK / 8))
+                search.run(Budget(work=MAX_WORK / 3))
             self.counterexamples[failing.text] = [case for s in searches if (case := s.referee.counterexample)]
         outcomes = {repaired.certify(case.point).outcome for case in self.counterexamples[failing.text]}
         return Outcome.FAILS in outcomes or outcomes <= {Outcome.UNDEFINED}
+
+    def _charge(self, work: float, proposition: Proposition) -> None:
+        self.spent += work * (_CHANCE if proposition.is_random else 1)
 
     @np.errstate(all="ignore")
     def _look(self, lowered: Lowered) -> bool | None:
         if not self.has_time:
             return None
-        self.spent += _SETUP + _READING * len(lowered.text)
+        self._charge(_SETUP + _READING * len(lowered.text), lowered.proposition)
         try:
             meaning = meaning_of(lowered.proposition, self.seed)
             outcome = self._glanced(meaning)
@@ -125,7 +129,8 @@ class Screen:
 
     def _sample(self, meaning: Meaning, batches: int) -> list[Batch]:
         if not self.samples.get(key := (batches, _inputs(meaning))):
-            self.samples[key] = sample(Search(meaning, self.seed, METHODS), batches)
+            self.samples[key] = sample(search := Search(meaning, self.seed, METHODS), batches)
+            self._charge(search.total_work, meaning.proposition)
         return self.samples[key]
 
     def _is_thin(self, meaning: Meaning) -> bool:
@@ -144,7 +149,7 @@ class Screen:
             return None
         search = Search(meaning, self.seed, {sampling: 1} if is_identity else METHODS, only=small)
         search.run(_QUICK if is_identity else _BUDGET)
-        self.spent += search.total_work
+        self._charge(search.total_work, meaning.proposition)
         referee, tally = search.referee, search.tally
         if referee.counterexample:
             self.hard_cases.setdefault(_inputs(meaning), referee.counterexample)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from lemmacheck.notes.context.question import Question
@@ -16,8 +16,10 @@ from lemmacheck.notes.judging.suspects import Suspect
 from lemmacheck.notes.judging.vacuity import is_vacuous
 from lemmacheck.notes.lowering.claims import Lowered
 
-MAX_READINGS = 3
-MAX_EDITS = 100  # for each
+MAX_READINGS = 2
+MAX_EDITS = 80  # for each
+MAX_WORK = 3e8  # modelled nanoseconds, for each; nine slips in ten are found in a third of that
+_STRONG = 3  # points that earn all of it; each two fewer halve it
 MAX_REPAIRS = 3  # that are weighed for each
 MAX_TRANSPOSED = 5  # readings of each line that a transpose gives
 
@@ -32,16 +34,17 @@ def find(question: Question, failed: list[Attempt], screen: Screen) -> Slip | No
     """The slip that has the most for it, or the first that has enough."""
     suspects = (Suspect(question, attempt, screen) for attempt in failed if is_suspect(question, attempt))
     ranked = sorted(((signs.total(suspect), suspect) for suspect in suspects), key=lambda entry: -entry[0])
-    likeliest = [suspect for points, suspect in ranked if points >= signs.MENTIONED][:MAX_READINGS]
+    hopeful = ((points, suspect) for points, suspect in ranked[:MAX_READINGS] if points >= signs.MENTIONED)
+    searches = (_search(suspect, MAX_WORK * min(2 ** ((points - _STRONG) / 2), 1)) for points, suspect in hopeful)
     best = None
-    for slip in (slip for suspect in likeliest for slip in islice(_search(suspect), MAX_REPAIRS)):
+    for slip in (slip for search in searches for slip in islice(search, MAX_REPAIRS)):
         best = slip if best is None or slip.points > best.points else best
         if best.points >= signs.ACCUSED:
             break
     return best
 
 
-def _search(suspect: Suspect) -> Iterator[Slip]:
+def _search(suspect: Suspect, work: float) -> Iterator[Slip]:
     """A side stays as it is if the chain vouches for it."""
     question, attempt, screen, link = suspect.question, suspect.attempt, suspect.screen, suspect.link
     left, right = link.args
@@ -51,8 +54,9 @@ def _search(suspect: Suspect) -> Iterator[Slip]:
         for edit in edits(link)
         if (kept is None or edit.link.args[kept] == link.args[kept]) and is_plausible(edit, question, attempt)
     )
-    for what, mended in islice(candidates, MAX_EDITS):
-        repair = attempt.applied_to(mended, question) if screen.has_time else None
+    limit = screen.spent + work
+    for what, mended in takewhile(lambda _: screen.spent < limit, islice(candidates, MAX_EDITS)):
+        repair = attempt.applied_to(mended, question)
         if not repair or not is_telling(repair, question, attempt.lowered) or screen.dismisses(repair):
             continue
         if not _is_sharp(mended, repair, question, attempt, screen):

@@ -81,6 +81,8 @@ def _usual_moment(reading: Reading, node: Node) -> Node | None:
     randoms = {atom for part in averaged for atom in atoms(part) if atom.stem[0].isupper()}
     if len(randoms) != 1 or reading.scope.about("law", random := randoms.pop()) or random.stem not in "XYZ":
         return None
+    if node != sym("mu") and any(fact.value.text != "0" for fact in reading.scope.about("rank", random)):
+        return None  # The spread of a vector is no number.
     return (
         call(_MOMENT_NAMES[node], random) if reading.choices.pick(("notation", "moments"), [False, True]) else None
     )
