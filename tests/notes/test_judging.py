@@ -189,6 +189,7 @@ The solution has $B(u, w) = l(w)$. Hence \[ B(u - z, w) = l(w) - B(z, w) \]
 \[ 1 + 2 = 3 \] \begin{example} Take $2 \cdot 4$. \[ = 2 + 2 + 4 \] \end{example}
 It grows by \[ 100 \cdot (\exp(0.1) - 1) = 10.517\% \]
 \[ (G^T G)^{-1} G^T \mathrm{cov}(\mathbf{Y}) G (G^T G)^{-1} = \sigma^2 (G^T G)^{-1} \]
+This one does not hold: \[ (s + h)^3 - s^3 + h = 3 s^2 h - 3 s h^2 + h^3 + h. \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 

@@ -87,10 +87,7 @@ class _Context:
             sides=tuple(statement.sides),
             step=step,
             is_displayed=statement.display,
-            is_in_column=any(
-                other.formula == statement.formula and other.chain.signs
-                for other in self.outline.statements[max(statement.number - 1, 0) : statement.number]
-            ),
+            is_in_column=self.premises.follows_in_formula(statement),
             is_equation_chain=all(sign.text == link.text in ("=", "\\sim") for sign in statement.chain.signs),
             remark=statement.chain.remarks.get(step, "").strip(" ,."),
             premises=premises,

@@ -44,6 +44,9 @@ class Premises:
     def _in_section(self, statement: Statement, count: int) -> list[Stated]:
         return [s for s in islice(self.earlier, count) if s.statement.part.section == statement.part.section]
 
+    def _after(self, statement: Statement) -> Sequence[Statement]:
+        return self.statements[statement.number + 1 : statement.number + 1 + _NEAR]
+
     def of(self, statement: Statement, link: Node, *, is_declared: bool) -> tuple[Node, ...]:
         """The reasons that are given for a link, and the last few relations that are mostly about its symbols.
 
@@ -69,7 +72,7 @@ class Premises:
         """A 0 that ends the link's chain, and the equations that are cited beside it or just after."""
         if ZERO in statement.sides and ZERO not in link.args and _is_equation(statement):
             yield relation("=", link.args[1], ZERO)
-        for other in self.statements[statement.number + 1 : statement.number + 1 + _NEAR]:
+        for other in self._after(statement):
             cited = relation("=", other.sides[0], other.sides[-1])
             is_beside = other.sentence <= statement.sentence + 1 and prose.is_reason(other)
             if is_beside and _is_equation(other) and _letters(cited) <= _letters(link):
@@ -88,17 +91,17 @@ class Premises:
         )
         return tuple(islice(dict.fromkeys(found), MAX_EQUATIONS))
 
+    def follows_in_formula(self, statement: Statement) -> bool:
+        return any(stated.statement.formula == statement.formula for stated in self._in_section(statement, 1))
+
     def sequel(self, statement: Statement, link: Node) -> Node | None:
-        """The next equation, if it is mostly about the link's symbols and so may be derived from it."""
-        later = (
-            self.statements[statement.number + 1 : statement.number + 1 + _NEAR]
-            if len(statement.sides) == 2
-            else []
-        )
-        equations = (relation("=", *other.sides[:2]) for other in later if other.display and _is_equation(other))
-        return next(
-            (one for one in equations if 2 * len(_letters(one) & _letters(link)) > len(_letters(one))), None
-        )
+        """The next displayed equation that is mostly about a lone link's symbols, and so may be derived from it."""
+        for other in self._after(statement) if len(statement.sides) == 2 else ():
+            if other.display and _is_equation(other):
+                letters = _letters(equation := relation("=", *other.sides[:2]))
+                if 2 * len(letters & _letters(link)) > len(letters):
+                    return equation
+        return None
 
     def has_stated(self, statement: Statement, link: Node) -> bool:
         return any(stated.relation.args == link.args for stated in self._in_section(statement, 40))

@@ -82,6 +82,7 @@ _NEGATION = rf"{_NOT}|\bwould\b|\bmight\b"
 _WARNING = re.compile(
     r"\bfalse\b|\bwrong|incorrect|mistake|\btempt|\berror in th|naive|fallac|paradox|\brefute"
     r"|\bup to\b|\bmod\b|\bignor|\bdrop(?!down|out)|\bneglect|\babsorb|\bomit|\babuse"
+    rf"|(?:{_NOT}) (?:\w+ )?(?:true|hold|valid|correct|the case)"
 )
 # Words that deny or question a single relation.
 _DENIAL = re.compile(
@@ -90,6 +91,9 @@ _DENIAL = re.compile(
 )
 # Words that may do so, or make a line true only roughly, but mostly do neither.
 _HEDGE = re.compile(rf"approximat|(?:{_NEGATION})[^§@]{{0,60}}@|@ (?:, which )?(?:\w+ ){{0,3}}(?:would|might)")
+_ABSURDITY = re.compile(
+    r"^(?:so|thus|hence|therefore|which|but|this)\b.*(?:\bnot?\b|n't)|contradict|impossib|absurd|inconsisten"
+)
 # Words after which a line may hold only sometimes.
 _DOUBT = re.compile(
     rf"{_NEGATION}|with (?:high )?probability|w\.p\.|\bw\.h\.p|for some|there (?:is|exist)"
@@ -135,10 +139,7 @@ def is_hedged(statement: Statement) -> bool:
 def ends_in_denial(statement: Statement, following: str) -> bool:
     """Whether the next words draw a negative conclusion, as they do from a check that has come out false."""
     words = re.sub(r"§\d*", "", f"{statement.after} {following}").lower().strip(" ,.;")
-    pattern = (
-        r"^(?:so|thus|hence|therefore|which|but|this)\b.*(?:\bnot?\b|n't)|contradict|impossib|absurd|inconsisten"
-    )
-    return bool(re.search(pattern, words[:40]))
+    return bool(_ABSURDITY.search(words[:40]))
 
 
 def is_posited(statement: Statement) -> bool:

@@ -25,7 +25,7 @@ class Question:
     sides: tuple[Node, ...]
     step: int
     is_displayed: bool
-    is_in_column: bool  # whether another chain comes before it in its formula
+    is_in_column: bool  # whether another relation comes before it in its formula
     is_equation_chain: bool
     remark: str  # the words set beside this step
     # Other relations.

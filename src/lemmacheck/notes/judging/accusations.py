@@ -7,12 +7,14 @@ from lemmacheck.checking import Claim, Result, Settings, Verdict
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.judging.grounds import Grounds
 from lemmacheck.notes.judging.readings import Attempt, alternatives
-from lemmacheck.notes.judging.screen import Screen, claim_of
+from lemmacheck.notes.judging.screen import DEFENCE_WORK, Screen, claim_of
 from lemmacheck.notes.judging.vacuity import is_vacuous
 from lemmacheck.notes.lowering.claims import Lowered
 
 
-def accusation(question: Question, found: Grounds, failed: list[Attempt], settings: Settings) -> Result | None:
+def accusation(
+    question: Question, found: Grounds, failed: list[Attempt], undecided: list[Attempt], settings: Settings
+) -> Result | None:
     lowered, repairs = None if found.misfit else found.attempt.lowered, (found.repair.text,) if found.repair else ()
     reason = (
         f"As written {found.misfit}; {found.reason}" if found.misfit else f"It fails as read, and {found.reason}"
@@ -25,7 +27,7 @@ def accusation(question: Question, found: Grounds, failed: list[Attempt], settin
         return replace(result_of(Verdict.INCONCLUSIVE, _suspicion(question, found), lowered), repairs=repairs)
     if found.misfit:
         return replace(result_of(Verdict.ILL_FORMED, f"{reason}."), repairs=repairs)
-    if _may_hold(question, found.attempt, failed, Screen(settings.seed)):
+    if _may_hold(question, found.attempt, failed, undecided, Screen(settings.seed, DEFENCE_WORK)):
         return None
     rests_on_a_result = found.attempt.rests_on_a_result(question)
     caveat = " The slip may lie in an earlier line that it rests on." if rests_on_a_result else ""
@@ -35,10 +37,12 @@ def accusation(question: Question, found: Grounds, failed: list[Attempt], settin
     return result if result.verdict == Verdict.REFUTED else None
 
 
-def _may_hold(question: Question, accused: Attempt, failed: list[Attempt], screen: Screen) -> bool:
-    """The screen goes by floats alone, which may mislead it; and only an accusation is worth every alternative."""
+def _may_hold(
+    question: Question, accused: Attempt, failed: list[Attempt], undecided: list[Attempt], screen: Screen
+) -> bool:
+    """The screen goes by floats alone, which may mislead it; and only an accusation is worth every reading."""
     others = [attempt for attempt in failed if attempt is not accused and not attempt.lowered.is_free]
-    others += (other for other in alternatives(question, accused) if screen.holds(other.lowered))
+    others += (other for other in (*alternatives(question, accused), *undecided) if screen.holds(other.lowered))
     return any(
         screen.confirms(other.lowered) and not is_vacuous(question, other, screen.confirms) for other in others
     )

@@ -10,7 +10,7 @@ from lemmacheck.notes.judging import signs, slips
 from lemmacheck.notes.judging.coincidences import may_mean_more
 from lemmacheck.notes.judging.excuses import earlier_equation, excuse
 from lemmacheck.notes.judging.readings import Attempt
-from lemmacheck.notes.judging.screen import Screen
+from lemmacheck.notes.judging.screen import DEFENCE_WORK, Screen
 from lemmacheck.notes.judging.slips import Slip
 from lemmacheck.notes.lowering.choices import Misfit, ShapeMisfit
 from lemmacheck.notes.lowering.claims import Lowered
@@ -82,7 +82,7 @@ def _contested(found: Grounds, slip: Slip, seed: int) -> Grounds | None:
     """The grounds with what can be said against them, unless that is too much to mention them at all."""
     if slip.points < signs.MENTIONED:
         return None
-    question, attempt, screen = slip.suspect.question, slip.suspect.attempt, Screen(seed)
+    question, attempt, screen = slip.suspect.question, slip.suspect.attempt, Screen(seed, DEFENCE_WORK)
     defence = excuse(question, attempt, screen, slip) or earlier_equation(question, attempt, screen)
     return found._replace(excuse=defence, doubt=signs.doubt(slip.suspect) if slip.points < signs.ACCUSED else None)
 

@@ -15,6 +15,7 @@ from lemmacheck.language import IllFormed, Node, Proposition
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_WORK = 7e8  # modelled nanoseconds, over all the readings of one link
+DEFENCE_WORK = 4e9  # for a link that would otherwise be accused, which few are
 _SETUP, _READING = 1e6, 6e3  # for a reading, and for each of its characters
 _CHANCE = 2.5  # how much longer than modelled a reading with random terms takes
 _QUICK = Budget(cases=64, work=80e6)
@@ -46,8 +47,8 @@ def checked(lowered: Lowered, settings: Settings, care: int = 1) -> Result:
 
 
 class Screen:
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
+    def __init__(self, seed: int, most_work: float = MAX_WORK) -> None:
+        self.seed, self.most_work = seed, most_work
         self.spent = 0.0
         self.outcomes: dict[str, bool | None] = {}
         self.counterexamples: dict[str, list[Case]] = {}
@@ -65,7 +66,7 @@ class Screen:
 
     @property
     def has_time(self) -> bool:
-        return self.spent <= MAX_WORK
+        return self.spent <= self.most_work
 
     def confirms(self, lowered: Lowered) -> bool:
         """Whether it holds in a fuller check, from another seed."""

@@ -36,7 +36,7 @@ def judge(question: Question, settings: Settings) -> Result:
             (undecided if outcome is None else failed).append(attempt)
     is_settled = not any(attempt.likeliest and attempt.premise is None for attempt in undecided)
     found = grounds(question, failed, misfits, settings.seed, is_settled=is_settled)
-    if found and (charge := accusation(question, found, failed, settings)):
+    if found and (charge := accusation(question, found, failed, undecided, settings)):
         return charge
     if reason := _introduces(question):
         return result_of(Verdict.DEFINITION, reason)
