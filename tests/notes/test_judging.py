@@ -190,6 +190,14 @@ The solution has $B(u, w) = l(w)$. Hence \[ B(u - z, w) = l(w) - B(z, w) \]
 It grows by \[ 100 \cdot (\exp(0.1) - 1) = 10.517\% \]
 \[ (G^T G)^{-1} G^T \mathrm{cov}(\mathbf{Y}) G (G^T G)^{-1} = \sigma^2 (G^T G)^{-1} \]
 This one does not hold: \[ (s + h)^3 - s^3 + h = 3 s^2 h - 3 s h^2 + h^3 + h. \]
+In turn, \[ \frac{3}{4}.\frac{2}{9} = \frac{1}{6} \] and $\frac{2}{80} . 100\% \approx 2.5\%$.
+The player is indifferent: \[ 3p - 2 = -3p + 2 \]
+The ends agree, \[ -k a \sin(k \pi) + k b \cos(k \pi) = k a \sin(k \pi) + k b \cos(k \pi) \]
+That makes $2000 \times 50^2 = 5$ million steps.
+\[ \frac{\delta}{\delta t} (u w) = (\frac{\delta}{\delta t} u) w + (\frac{\delta}{\delta t} w) u \]
+\[ q \propto 2 \cdot 3 \cdot \frac{1}{2} = 1 \]
+A bowl is \[ J(v) = \frac12 (v - 3)^2. \] It is easy. A hard one. \[ J(v) = \frac{1}{2} (v^2 - 3)^2 \]
+Of the treated, \[ \frac{1}{m} \sum_{i=1}^n D_i D_i Y_i = \frac{1}{m} \sum_{i=1}^n D_i Y_i \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 

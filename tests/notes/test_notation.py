@@ -62,6 +62,7 @@ BOLD = r"Let $\mathbf{x}$ and $\mathbf{b}$ be vectors. "
         (r"$\frac{2}{3} + \frac{1}{7} = 0.667 + @$", "0.143", "0.153"),
         (r"$2^{30} = @ \times 10^9$", "1.07", "1.17"),
         (r"$\frac{47}{11} = 4\frac{@}{11}$", "3", "4"),
+        (r"$\frac{3}{4}.\frac{2}{9} = \frac{1}{@}$", "6", "5"),
         # Sums, products and arrays with something left out
         (r"$\sum_1^n k = n (n @ 1) / 2$", "+", "-"),
         (r"$\sum_{i=1}^n (a_i - a_{i-1}) = a_n @ a_0$", "-", "+"),

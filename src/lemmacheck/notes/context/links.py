@@ -120,6 +120,8 @@ class _Context:
             or (step == 0 and (statement.chain.is_cut or prose.is_posited(statement)))
             or step in statement.chain.labelled
             or (step, signs) == (1, ["=", "\\equiv", "="])  # two equations that say the same
+            or (not link.symbols() and "\\propto" in signs[:step])  # A step may then normalise.
+            or (step == len(signs) - 1 and prose.is_scaled(statement))
             or (may_be_absurd and prose.ends_in_denial(statement, following))
         )
 

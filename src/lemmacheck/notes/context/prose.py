@@ -142,6 +142,11 @@ def ends_in_denial(statement: Statement, following: str) -> bool:
     return bool(_ABSURDITY.search(words[:40]))
 
 
+def is_scaled(statement: Statement) -> bool:
+    """Whether a word after it belongs to its last number."""
+    return bool(re.match(r"(?:hundred|thousand|[a-z]+illion|per ?cent|dozen|[kmgt]i?b\b|%)", statement.after))
+
+
 def is_posited(statement: Statement) -> bool:
     """Whether a statement directly follows a word that makes it a condition, or a name a choice."""
     is_named = statement.sides[0].is_atom or statement.sides[0].op == "apply"

@@ -1,4 +1,4 @@
-"""What authors put together from several tokens, where LaTeX has a command: wide gaps and special brackets."""
+"""What authors make do with, where LaTeX has a command: wide gaps, full stops and special brackets."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,10 +18,19 @@ def replaced(tokens: Sequence[Token]) -> list[Token]:
             meant[at] = "\\quad"
         elif triple == ("(", "\\!", "\\!"):
             meant[at + 1] = "\\multiset"  # A binomial in doubled brackets counts something else.
+        elif triple[1] == "." and _is_product(triple[0], triple[2]):
+            meant[at + 1] = "\\cdot"
     result = list(tokens)
     for at, text in meant.items():
         result[places[at]] = result[places[at]].saying(text)
     return result
+
+
+def _is_product(before: str, after: str) -> bool:
+    """Whether a full stop between these two multiplies them."""
+    return before in ("}", ")") and (
+        after.isdigit() or after in ("\\frac", "\\dfrac", "(") or (len(after) == 1 and after.isupper())
+    )
 
 
 def _angle_brackets(texts: list[str]) -> dict[int, str]:

@@ -10,7 +10,7 @@ from lemmacheck.notes.context.facts import SIZES, atoms
 from lemmacheck.notes.context.notation import EQUALS, equates, is_head, is_number
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ZERO, Node, identifier, sym
-from lemmacheck.notes.judging.edits import ORDER, SIGN, SYMBOL, TRANSPOSE, Edit, changed_parts
+from lemmacheck.notes.judging.edits import ORDER, POWER, SIGN, SYMBOL, TRANSPOSE, Edit, changed_parts
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.lowering.claims import Lowered
 from lemmacheck.notes.lowering.goals import rests_on
@@ -22,10 +22,15 @@ def may_mean_more(link: Node) -> bool:
     """Whether it has notation that the reader takes in one way, and authors often mean in another."""
     pairs, parts = set(factor_pairs(link)), list(link.walk())
     has_operator = any(sum(first == sym(name) for first, _ in pairs) > 1 for name in ("delta", "Delta", "d", "D"))
+    has_operator |= any(part.op == "div" and all(_begins_with_delta(arg) for arg in part.args) for part in parts)
     has_numbered_name = any(a.op == "sym" and a.text.isupper() and b.op == "num" for a, b in pairs)  # T1
     has_own_product = any(part.op == "inner" and part.args[0].op == "matrix" for part in parts)
     doubts = (_may_be_complex, _may_be_summed, _may_be_crossed, _may_be_cycles)
     return has_operator or has_numbered_name or has_own_product or any(doubt(link) for doubt in doubts)
+
+
+def _begins_with_delta(node: Node) -> bool:
+    return (node.args[0] if node.op == "mul" else node) == sym("delta")
 
 
 def _may_be_crossed(link: Node) -> bool:
@@ -120,8 +125,10 @@ def is_plausible(edit: Edit, question: Question, attempt: Attempt) -> bool:
         return all(part.op != "apply" for part in changed_parts(question.link, edit.link)[-2:-1])
     if edit.what == SIGN and lowered.uses("anylaw"):  # A law may be symmetric.
         return all(part.op != "rel" for part in changed_parts(question.link, edit.link)[1:][-2:-1])
+    if edit.what in (POWER, SYMBOL) and any(a == b and a.op == "sub" for a, b in factor_pairs(question.link)):
+        return False  # Who writes w_i w_i and no square may be about to use that w_i is 0 or 1.
     if edit.what == SYMBOL:  # A definition from another case is often off by one, and so is a misread operator.
-        is_whole = attempt.premise is None and not lowered.peeled and lowered.left == lowered.right
+        is_whole = not (attempt.premise or lowered.peeled or lowered.defined) and lowered.left == lowered.right
         link = question.link
         return is_whole and equates(link) and link.size() >= LONG and not any(map(is_head, link.args))
     if edit.what not in (TRANSPOSE, ORDER):

@@ -8,7 +8,7 @@ from lemmacheck.notes.context.notation import FLIPPED, is_number
 from lemmacheck.notes.formulas.tree import BINDERS, ONE, TWO, ZERO, Node, joined, make, num
 
 SIGN, TRANSPOSE, ORDER = "a sign", "a transpose", "the order of two factors"
-SYMBOL = "a symbolic factor"
+POWER, SYMBOL = "a power", "a symbolic factor"
 MAX_SCALES = 4
 _INVERSE = make("neg", ONE)
 
@@ -122,16 +122,16 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
     match node.op:
         case "num" if node.text.isdigit() and len(node.text) < 9 and node != ZERO:
             value = int(node.text)
-            what = "a power" if parent.op == "pow" else "a number"
+            what = POWER if parent.op == "pow" else "a number"
             yield from ((what, num(other)) for other in (value - 1, value + 1, value * 2, value // 2) if other)
         case "T" | "prime":
             yield TRANSPOSE, node.args[0]
         case "pow" if node.args[1] in (TWO, _INVERSE):
-            yield "a power", node.args[0]
+            yield POWER, node.args[0]
         case "div":
             yield "a fraction", node.args[1] if node.args[0] == ONE else make("div", *reversed(node.args))
         case "call" if node.text == "sqrt":
-            yield "a power", node.args[0]
+            yield POWER, node.args[0]
         case "mul":
             yield from _swapped(list(node.args))
     if is_number(node) and parent.op in ("mul", "dot", "div") and node != ONE:
@@ -142,10 +142,10 @@ def _as_factor(node: Node, parent: Node) -> Iterator[Change]:
     # A sum of matrices in a quadratic form is often its own square.
     is_in_form = node.op == "add" and any(factor.op in ("T", "prime") for factor in parent.args)
     if parent.op != "pow" and not is_in_form and (node.is_atom or node.op in ("norm", "bars", "call", "add")):
-        yield "a power", make("pow", node, TWO)
+        yield POWER, make("pow", node, TWO)
     if is_matrix and parent.op not in ("T", "prime"):
         yield TRANSPOSE, make("T", node)
-        yield "a power", make("pow", node, _INVERSE)
+        yield POWER, make("pow", node, _INVERSE)
     elif parent.op == "mul" and node.op in ("sym", "sub", "add", "mul", "matrix", "apply", "gradient"):
         yield TRANSPOSE, make("T", node)
 

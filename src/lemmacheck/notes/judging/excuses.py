@@ -8,6 +8,7 @@ from lemmacheck.notes.context.facts import Fact, trait
 from lemmacheck.notes.context.notation import EQUALS, FLIPPED, is_constraint
 from lemmacheck.notes.context.question import Question
 from lemmacheck.notes.formulas.tree import ONE, ZERO, Node, call, joined, make, relation
+from lemmacheck.notes.judging.edits import POWER
 from lemmacheck.notes.judging.readings import Attempt
 from lemmacheck.notes.judging.screen import Screen
 from lemmacheck.notes.judging.slips import Slip, borne_out
@@ -96,7 +97,7 @@ def _of_matrices(question: Question, variables: list[Variable], slip: Slip | Non
     if slip and slip.suspect.what in ("a sign", "a number", "a factor", "a fraction"):
         return
     for word, names in _CUSTOMARY.items():
-        is_open = slip is None or (slip.suspect.what == "a power" and word != "diagonal")
+        is_open = slip is None or (slip.suspect.what == POWER and word != "diagonal")
         yield from ([trait(v.atom, word)] for v in matrices if is_open or v.atom.stem[0] in names)
         yield [trait(v.atom, word) for v in matrices if v.atom.stem[0] in names]
 

@@ -162,6 +162,13 @@ def _is_a_variant(suspect: Suspect) -> bool:
     )
 
 
+@_sign(-2.0, "it may define its function anew")
+def _may_redefine(suspect: Suspect) -> bool:
+    head = suspect.link.args[0]
+    is_plain_head = head.op == "apply" and all(arg.op == "sym" for arg in head.args)
+    return is_plain_head and len(suspect.question.sides) == 2 and not suspect.question.is_in_column
+
+
 @_sign(-0.9, "a value that it uses may belong to another example")
 def _uses_a_particular_value(suspect: Suspect) -> bool:
     return any(not fact.value.symbols() for fact in suspect.definitions)
@@ -300,5 +307,10 @@ def _restates_a_rival(suspect: Suspect) -> bool:
 
 
 @_sign(-2.2, "it may be a condition")
-def _leaves_nothing_said(suspect: Suspect) -> bool:
-    return suspect.mended is not None and len(set(suspect.mended.args)) == 1
+def _leaves_nothing_said(suspect: Suspect) -> int:
+    """The sides come out the same, up to signs. It counts twice outside a chain, where no step was being taken."""
+    mended = suspect.mended or suspect.link
+    left, right = ([(part.op, part.text) for part in side.walk() if part.op != "neg"] for side in mended.args)
+    is_lone = len(suspect.question.sides) == 2
+    is_empty = left == right if is_lone else len(set(mended.args)) == 1
+    return (suspect.mended is not None and is_empty) * (1 + is_lone)

@@ -70,7 +70,7 @@ def event(node: Node) -> Node:
     match node:
         case Node("rel" | "and"):
             return node
-        case Node("sym", _, "Omega" | "S") | Node("set", ()):
+        case Node("sym", _, "Omega") | Node("set", ()):
             return relation("=" if node.text else "<", ZERO, ZERO)
         case Node("set", (Node("tuple"), *_)):
             raise Abstract  # These are outcomes.
