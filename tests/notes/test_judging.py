@@ -198,6 +198,8 @@ That makes $2000 \times 50^2 = 5$ million steps.
 \[ q \propto 2 \cdot 3 \cdot \frac{1}{2} = 1 \]
 A bowl is \[ J(v) = \frac12 (v - 3)^2. \] It is easy. A hard one. \[ J(v) = \frac{1}{2} (v^2 - 3)^2 \]
 Of the treated, \[ \frac{1}{m} \sum_{i=1}^n D_i D_i Y_i = \frac{1}{m} \sum_{i=1}^n D_i Y_i \]
+Being even, $\gamma(0, a - b) = \gamma(0, b - a)$.
+For $c \in \R$ and a matrix $M$, \[ 0 \le \frac{1}{n} c M M^T c^T = \frac{1}{n} (c M) (c M)^T \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 

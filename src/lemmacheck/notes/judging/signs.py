@@ -202,9 +202,10 @@ def _is_unlikely(suspect: Suspect) -> bool:
 
 @_sign(-1.3, "a function, sum or integral may give different things the same value")
 def _has_one_operator_on_both_sides(suspect: Suspect) -> int:
-    """It counts twice if little is left."""
-    has_common_operator = suspect.lowered.peeled or peeled(suspect.link) is not None
-    return has_common_operator * (1 + (_doublings_of_length(suspect) < 0.5))
+    """It counts twice if little is left, or only the arguments of a function, which may have symmetries."""
+    is_binder = peeled(suspect.link) is not None
+    is_slight = _doublings_of_length(suspect) < 0.5 or (not is_binder and _doublings_of_length(suspect) < 1)
+    return (is_binder or suspect.lowered.peeled) * (1 + is_slight)
 
 
 @_sign(-0.7, "it has a term that the notes leave abstract")

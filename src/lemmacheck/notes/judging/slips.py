@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from lemmacheck.notes.context.question import Question
-from lemmacheck.notes.formulas.tree import ZERO, Node
+from lemmacheck.notes.formulas.tree import ZERO, Node, make
 from lemmacheck.notes.judging import signs
 from lemmacheck.notes.judging.coincidences import SHORTEST, is_plausible, is_suspect, is_telling
 from lemmacheck.notes.judging.edits import TRANSPOSE, changed_parts, doubled, edits
@@ -99,6 +99,9 @@ def reshaped(suspect: Suspect) -> Slip | None:
     repair, screen = suspect.lowered, suspect.screen
     is_informative = repair.left & repair.right or repair.proposition.hypotheses or repair.defined
     mended = replace(suspect.question, link=suspect.mended or suspect.link)
+    numbers = {make("T", variable.atom) for variable in repair.variables if not variable.value.rank}
+    if not numbers.isdisjoint(suspect.link.walk()):
+        return None  # It is more likely an array that the notes misdescribe.
     if is_informative and screen.holds(repair) and not is_vacuous(mended, suspect.attempt, screen):
         return Slip(suspect, repair, signs.total(suspect)) if screen.confirms(repair) else None
     return None

@@ -24,7 +24,8 @@ def goal(reading: Reading, link: Node) -> tuple[str, bool]:
         raise Misfit(f"{link.text} states no exact relation")
     if link.text == "\\sim" and not _is_law(left):
         return chance.distributed(reading, left, right), False
-    if _is_law(left) and _is_law(right) and (link.text == "\\sim" or len(left.args) == 3):
+    has_two_parameters = len(left.args) == 3 and left.args[0].stem[:1].isupper()  # u(r, t) is no uniform law.
+    if _is_law(left) and _is_law(right) and (link.text == "\\sim" or has_two_parameters):
         if left.args[0] != right.args[0] or len(left.args) != len(right.args):
             raise Misfit("it states a law")
         left, right, link = make("tuple", *left.args[1:]), make("tuple", *right.args[1:]), link._replace(text="=")
