@@ -200,6 +200,7 @@ A bowl is \[ J(v) = \frac12 (v - 3)^2. \] It is easy. A hard one. \[ J(v) = \fra
 Of the treated, \[ \frac{1}{m} \sum_{i=1}^n D_i D_i Y_i = \frac{1}{m} \sum_{i=1}^n D_i Y_i \]
 Being even, $\gamma(0, a - b) = \gamma(0, b - a)$.
 For $c \in \R$ and a matrix $M$, \[ 0 \le \frac{1}{n} c M M^T c^T = \frac{1}{n} (c M) (c M)^T \]
+Work over $\mathbb{F}_5$. Then \[ 3 \cdot 4 + 2 \cdot 2 = 1 \]
 The law is even, so \[ P(X > t) + P(X > t) = 2 P(X < -t) \]
 """
 

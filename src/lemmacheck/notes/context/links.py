@@ -66,6 +66,8 @@ class _Context:
         for number, sentence in enumerate(outline.sentences):
             section = next((statement.part.section for statement in self._mentioned(number)), section)
             self.topics[section] |= prose.topics(sentence)
+        for statement in filter(notation.has_finite_field, outline.statements):
+            self.topics[statement.part.section].add("other algebra")
 
     def question(self, statement: Statement, step: int, link: Node) -> Question:
         lines = self._declared(statement.declarations)

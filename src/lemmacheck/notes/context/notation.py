@@ -64,6 +64,11 @@ def is_range(statement: Statement) -> bool:
     )
 
 
+def has_finite_field(statement: Statement) -> bool:
+    texts = "".join(token.text for side in statement.chain.sides for token in side)
+    return bool(re.search(r"\\mathbb\{[FZ]\}_\{?[2-9pq]", texts))
+
+
 def is_head(node: Node) -> bool:
     """Whether `node = ...` may be read as giving `node` its meaning."""
     if node.op == "pow" and node.args[1] == TWO:

@@ -289,7 +289,7 @@ def _changes_a_recurring_term(suspect: Suspect) -> bool:
     return recurs and suspect.what != TRANSPOSE
 
 
-@_sign(-2.2, "its symbols may be numbers")
+@_sign(-2.2, "its symbols may be numbers, or its products dot products")
 def _takes_symbols_for_arrays(suspect: Suspect) -> bool:
     """The change matters only to arrays, and nothing in the line shows that it has any."""
     shows_arrays = any(
@@ -298,7 +298,9 @@ def _takes_symbols_for_arrays(suspect: Suspect) -> bool:
         or (part.op == "pow" and part.args[1].op == "neg")
         for part in suspect.link.walk()
     )
-    return suspect.what in (TRANSPOSE, ORDER) and not shows_arrays and not suspect.is_misfit
+    if suspect.is_misfit:  # Then they are arrays, but an author who never transposes may mean a dot product.
+        return not shows_arrays and all(fact.value.text != "transposed" for fact in suspect.question.scope.facts)
+    return suspect.what in (TRANSPOSE, ORDER) and not shows_arrays
 
 
 @_sign(-1.2, "it may be set against the line beside it")

@@ -17,9 +17,9 @@ from lemmacheck.notes.judging.vacuity import is_vacuous
 from lemmacheck.notes.lowering.claims import Lowered
 
 MAX_READINGS = 2
-MAX_EDITS = 80  # for each
-MAX_WORK = 3e8  # modelled nanoseconds, for each; nine slips in ten are found in a third of that
-_STRONG = 3  # points that earn all of it; each two fewer halve it
+MAX_EDITS = 120  # for each
+MAX_WORK = 4e8  # modelled nanoseconds, for each; nine slips in ten are found in a quarter of that
+_STRONG = 4  # points that earn all of it; each two fewer halve it
 MAX_REPAIRS = 3  # that are weighed for each
 MAX_TRANSPOSED = 5  # readings of each line that a transpose gives
 
