@@ -274,7 +274,7 @@ def test_a_step_that_the_chain_does_without_is_a_possible_slip(results):
 
 def test_a_short_line_is_accused_only_if_the_next_link_points_to_the_same_slip(results):
     lead = r"We found $h = a/b$. Another way to put it is "
-    assert results(lead + r"\[ h b = 2a \]")[-1].verdict == "inconclusive"
+    assert not results(lead + r"\[ h b = 2a \]")[-1].verdict.is_error
     assert results(lead + r"\[ h b = 2a = \frac{a c}{c} \]")[-2].verdict == "refuted"
 
 

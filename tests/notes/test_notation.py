@@ -84,6 +84,7 @@ BOLD = r"Let $\mathbf{x}$ and $\mathbf{b}$ be vectors. "
         (r"Let $S$ be positive definite. Then $\sqrt{v^T S v} \, \sum_i @ \ge 0$.", "|v_i|", "v_i"),
         (r"Let $G \in \R^{n \times k}$ and $b \in \R^k$. Then $b + G^T \cdot 0 = @ b$.", "", "2"),
         # Chance
+        (r"$\mathsf{EXP}[X + Y] = \mathsf{EXP}[X] @ \mathsf{EXP}[Y]$", "+", "-"),
         (r"Let $X$ be a random variable. Then $E[(X - \mu)^2] = E[X^2] @ \mu^2$.", "-", "+"),
         (r"Let $X$ be a random variable. Then $Var(X) = EX^2 @ (EX)^2$.", "-", "+"),
         (r"$P(D \mid +) P(+) = P(+ \mid D@) P(D)$", "", "^c"),

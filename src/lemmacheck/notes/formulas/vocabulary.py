@@ -69,7 +69,8 @@ FUNCTIONS = _spellings({
     "argmax": "argmax", "argmin": "argmin",
 })  # fmt: skip
 STYLED_FUNCTIONS = _spellings({
-    "expect": r"\mathbb{E} \mathrm{E} \mathcal{E}", "prob": r"\mathbb{P} \mathrm{P}", "var": r"\mathbb{V}",
+    "expect": r"\mathbb{E} \mathrm{E} \mathcal{E} \mathrm{EXP}", "prob": r"\mathbb{P} \mathrm{P}",
+    "var": r"\mathbb{V}",
 })  # fmt: skip
 ORDERS = {"O", "o", "O_cal", "O_tilde", "O_cal_tilde", "O_p", "o_p", "O_P", "o_P"}
 ABBREVIATIONS = {

@@ -162,11 +162,10 @@ def _is_a_variant(suspect: Suspect) -> bool:
     )
 
 
-@_sign(-2.0, "it may define its function anew")
-def _may_redefine(suspect: Suspect) -> bool:
-    head = suspect.link.args[0]
-    is_plain_head = head.op == "apply" and all(arg.op == "sym" for arg in head.args)
-    return is_plain_head and len(suspect.question.sides) == 2 and not suspect.question.is_in_column
+@_sign(-1.2, "it may give a new meaning to a name in an earlier line")
+def _stands_alone_on_a_result(suspect: Suspect) -> bool:
+    question = suspect.question
+    return len(question.sides) == 2 and not question.is_in_column and suspect.attempt.rests_on_a_result(question)
 
 
 @_sign(-0.9, "a value that it uses may belong to another example")
