@@ -71,10 +71,10 @@ def _is_event(node: Node) -> bool:
 
 
 def _function_name(text: str) -> str | None:
+    if text in known.STYLED_FUNCTIONS:
+        return known.STYLED_FUNCTIONS[text]
     match = re.fullmatch(r"\\(?:mathrm\{(\w+)\}|(\w+))", text)
-    return known.STYLED_FUNCTIONS.get(text) or (
-        known.FUNCTIONS.get((match[1] or match[2]).lower()) if match else None
-    )
+    return known.FUNCTIONS.get((match[1] or match[2]).lower()) if match else None
 
 
 def _at_operator(parser: "Parser") -> bool:

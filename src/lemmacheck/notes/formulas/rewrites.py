@@ -11,7 +11,8 @@ def series(terms: list[Node]) -> Node:
 
 def product(factors: list[Node]) -> Node:
     whole = joined("mul", _without_dots("prod", factors))
-    if [part.op for part in whole.walk()] == ["mul", "num", "div", "num", "num"]:  # perhaps a mixed number
+    may_be_mixed = [factor.op for factor in factors] == ["num", "div"]  # a mixed number, such as 3 1/2
+    if may_be_mixed and all(part.op == "num" for part in factors[1].args):
         return make("either", whole, make("add", *factors))
     return whole
 

@@ -15,7 +15,7 @@ from lemmacheck.notes.lowering.claims import Lowered
 def accusation(
     question: Question, found: Grounds, failed: list[Attempt], undecided: list[Attempt], settings: Settings
 ) -> Result | None:
-    lowered, repairs = None if found.misfit else found.attempt.lowered, (found.repair.text,) if found.repair else ()
+    lowered = None if found.misfit else found.attempt.lowered
     reason = (
         f"As written {found.misfit}; {found.reason}" if found.misfit else f"It fails as read, and {found.reason}"
     )
@@ -24,16 +24,14 @@ def accusation(
             Verdict.INCONCLUSIVE, f"{reason}; but this may be meant: `lemmacheck: {found.excuse}`", lowered
         )
     if found.doubt:
-        return replace(result_of(Verdict.INCONCLUSIVE, _suspicion(question, found), lowered), repairs=repairs)
+        return result_of(Verdict.INCONCLUSIVE, _suspicion(question, found), lowered, found.repair)
     if found.misfit:
-        return replace(result_of(Verdict.ILL_FORMED, f"{reason}."), repairs=repairs)
+        return result_of(Verdict.ILL_FORMED, f"{reason}.", repair=found.repair)
     if _may_hold(question, found.attempt, failed, undecided, Screen(settings.seed, DEFENCE_WORK)):
         return None
     rests_on_a_result = found.attempt.rests_on_a_result(question)
     caveat = " The slip may lie in an earlier line that it rests on." if rests_on_a_result else ""
-    result = witnessed(
-        replace(result_of(Verdict.REFUTED, f"{reason}.{caveat}", lowered), repairs=repairs), settings
-    )
+    result = witnessed(result_of(Verdict.REFUTED, f"{reason}.{caveat}", lowered, found.repair), settings)
     return result if result.verdict == Verdict.REFUTED else None
 
 
@@ -64,5 +62,8 @@ def undeclared(question: Question, lowered: Lowered) -> str:
     return "; ".join(line for line in lowered.text.split("\n")[:-1] if line not in question.scope.declarations)
 
 
-def result_of(verdict: Verdict, reason: str, lowered: Lowered | None = None) -> Result:
-    return Result(claim=claim_of(lowered) if lowered else Claim(text=""), verdict=verdict, reason=reason)
+def result_of(
+    verdict: Verdict, reason: str, lowered: Lowered | None = None, repair: Lowered | None = None
+) -> Result:
+    claim = claim_of(lowered) if lowered else Claim(text="")
+    return Result(claim=claim, verdict=verdict, reason=reason, repairs=(repair.text,) if repair else ())

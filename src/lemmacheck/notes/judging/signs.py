@@ -203,7 +203,7 @@ def _is_unlikely(suspect: Suspect) -> bool:
 def _has_one_operator_on_both_sides(suspect: Suspect) -> int:
     """It counts twice if little is left, or only the arguments of a function, which may have symmetries."""
     is_binder = peeled(suspect.link) is not None
-    is_slight = _doublings_of_length(suspect) < 0.5 or (not is_binder and _doublings_of_length(suspect) < 1)
+    is_slight = _doublings_of_length(suspect) < (0.5 if is_binder else 1)
     return (is_binder or suspect.lowered.peeled) * (1 + is_slight)
 
 
